@@ -1,0 +1,1 @@
+"""The games of the Gammut booklet (1904)."""

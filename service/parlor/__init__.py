@@ -1,0 +1,1 @@
+"""A referee for turn-based tabletop games, behind a REST API."""
