@@ -1,0 +1,80 @@
+"""Sets of words as big integers, one bit a word, so that a query is a few dozen ANDs."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from enum import IntEnum
+from itertools import repeat
+from string import ascii_lowercase
+
+
+class Tier(IntEnum):
+    """How common a word is. A vocabulary is every word up to a tier."""
+
+    EVERYDAY = 1
+    FAMILIAR = 2
+    RARE = 3
+
+
+def _at_most(values: bytes, limit: int) -> int:
+    """The set of positions whose value is at most `limit`. Position 0 is the highest bit."""
+    digits = b"1" * (limit + 1) + b"0" * (255 - limit)
+    return int(values.translate(digits) or b"0", 2)
+
+
+def _ladder(values: bytes) -> list[int]:
+    """`_at_most` for each limit up to the greatest value; the last rung holds every word."""
+    return [_at_most(values, limit) for limit in range(max(set(values), default=0) + 1)]
+
+
+class Index:
+    """Words in order: commoner tiers first, then longer words, then the alphabet."""
+
+    def __init__(self, tiers: Mapping[str, Tier]) -> None:
+        words = sorted(tiers)
+        words.sort(key=len, reverse=True)
+        words.sort(key=tiers.__getitem__)
+        self._words = words
+        self.everything = (1 << len(words)) - 1
+        self._by_tier = _ladder(bytes(map(tiers.__getitem__, words)))
+        self._by_length = _ladder(bytes(map(len, words)))
+        self._by_count = {
+            letter: _ladder(bytes(map(str.count, words, repeat(letter))))
+            for letter in ascii_lowercase
+        }
+
+    def up_to(self, ceiling: Tier) -> int:
+        return self._rung(self._by_tier, ceiling)
+
+    def no_longer_than(self, length: int) -> int:
+        return self._rung(self._by_length, length)
+
+    def longer_than(self, length: int) -> int:
+        return self.everything ^ self.no_longer_than(length)
+
+    def containing(self, letters: str, among: int) -> int:
+        """The words that use every one of these letters."""
+        for letter, count in Counter(letters).items():
+            among &= self.everything ^ self._rung(self._by_count[letter], count - 1)
+        return among
+
+    def within(self, letters: str, among: int) -> int:
+        """The words that need no other letters."""
+        for letter, ladder in self._by_count.items():
+            if not among:
+                break
+            count = letters.count(letter)
+            if count < len(ladder) - 1:
+                among &= ladder[count]
+        return among
+
+    def words(self, found: int) -> Iterator[str]:
+        last = len(self._words) - 1
+        while found:
+            bit = found.bit_length() - 1
+            yield self._words[last - bit]
+            found ^= 1 << bit
+
+    def _rung(self, ladder: list[int], limit: int) -> int:
+        if limit < 0:
+            return 0
+        return ladder[limit] if limit < len(ladder) else self.everything

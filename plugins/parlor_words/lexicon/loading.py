@@ -1,0 +1,45 @@
+"""Putting a lexicon together from the shipped tables and, perhaps, an operator's list."""
+
+import os
+from collections.abc import Iterable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from parlor_words.lexicon.checks import Reason
+from parlor_words.lexicon.index import Index, Tier
+from parlor_words.lexicon.judge import Judge
+from parlor_words.lexicon.lexicon import Lexicon
+from parlor_words.lexicon.tables import DATA, read_table
+from parlor_words.lexicon.word_list import read_word_list
+
+_VERDICT_SOURCES = ("judge.py", "letters.py", "lexicon.py", "spelling.py")
+
+
+def load() -> Lexicon:
+    """The shipped lexicon, or that of the word list named by PARLOR_WORD_LIST. Read once."""
+    return _load(os.environ.get("PARLOR_WORD_LIST", ""))
+
+
+@cache
+def _load(word_list: str) -> Lexicon:
+    tiers = {word: tier for tier in Tier for word in read_table("words")[str(tier)].split()}
+    refused = read_table("refused")
+    refusals = {word: Reason(name) for name, words in refused.items() for word in words.split()}
+    judge = Judge(read_table("forms"), read_table("bases"), studied=tiers)
+    if word_list:
+        tiers = {
+            word: tiers.get(word, Tier.RARE)
+            for word in read_word_list(Path(word_list))
+            if refusals.get(word) is not Reason.OFFENSIVE
+        }
+    return Lexicon(_version(tiers if word_list else ()), tiers, refusals, judge, Index(tiers))
+
+
+def _version(own_words: Iterable[str]) -> str:
+    digest = sha256(" ".join(sorted(own_words)).encode())
+    for table in sorted(DATA.glob("*.tsv.gz")):
+        digest.update(table.read_bytes())
+    for name in _VERDICT_SOURCES:
+        digest.update(Path(__file__).with_name(name).read_text(encoding="utf-8").encode())
+    return digest.hexdigest()[:12]
