@@ -1,0 +1,33 @@
+"""All that a game plugin may import. Its tests also use `parlor.sdk.kit`."""
+
+from msgspec import Meta
+
+from parlor.sdk.actions import Move, action, lookup
+from parlor.sdk.events import Event, private
+from parlor.sdk.game import Exchange, Game, rules_text
+from parlor.sdk.random import Random
+from parlor.sdk.refusals import Illegal, NotNow, Refusal
+from parlor.sdk.values import Bot, Level, NoOptions, Result, Step, Table, put
+
+__all__ = [
+    "Bot",
+    "Event",
+    "Exchange",
+    "Game",
+    "Illegal",
+    "Level",
+    "Meta",
+    "Move",
+    "NoOptions",
+    "NotNow",
+    "Random",
+    "Refusal",
+    "Result",
+    "Step",
+    "Table",
+    "action",
+    "lookup",
+    "private",
+    "put",
+    "rules_text",
+]

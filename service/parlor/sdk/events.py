@@ -1,0 +1,54 @@
+"""Events: what the table sees happen."""
+
+import re
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Any, ClassVar
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """Every viewer gets every event, but only its `seat` sees the `private()` fields.
+
+    Its type is the class's name in snake_case.
+    """
+
+    seat: int | None = None
+
+    type: ClassVar[str]
+    shows_hidden: ClassVar[bool] = False
+    """True for a showdown: the event makes public some pieces that the next view does not hold."""
+
+    def __init_subclass__(cls) -> None:
+        cls.type = re.sub(r"(?<!^)(?=[A-Z])", "_", cls.__name__).lower()
+
+    def data(self, viewer: int | None) -> dict[str, Any]:
+        """The fields that this seat, or a spectator, may see."""
+        own = viewer is not None and viewer == self.seat
+        return {name: getattr(self, name) for name in visible_fields(self.__class__, own)}
+
+
+def private() -> Any:
+    """Declare a field for the event's own seat alone: `drawn: Tile | None = private()`."""
+    return field(default=None, metadata={"private": True})
+
+
+@cache
+def visible_fields(kind: type, own: bool) -> tuple[str, ...]:
+    return tuple(
+        each.name
+        for each in fields(kind)
+        if each.name != "seat" and (own or not each.metadata.get("private"))
+    )
+
+
+@dataclass(frozen=True)
+class TimedOut(Event):
+    """The seat's time ran out, and the referee moved for it."""
+
+
+@dataclass(frozen=True)
+class Left(Event):
+    """The player left. In a match under way they lose, and a bot plays the seat."""
+
+    reason: str

@@ -1,0 +1,157 @@
+"""The game contract."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cached_property
+from importlib.resources import files
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+from parlor.sdk.actions import Action, Move, actions_of
+from parlor.sdk.events import Event
+from parlor.sdk.refusals import NotNow, Refusal
+from parlor.sdk.values import Bot, Result, Step, Table
+
+Options = TypeVar("Options")
+State = TypeVar("State")
+View = TypeVar("View")
+Piece = TypeVar("Piece")
+
+
+class Exchange(Protocol):
+    """Swaps pieces at random among piles, and gives the piles back at the same sizes."""
+
+    def __call__(self, *piles: Iterable[Piece]) -> list[tuple[Piece, ...]]: ...
+
+
+class Game(ABC, Generic[Options, State, View]):
+    """A game's rules, as pure functions: no I/O, no clock, no chance but `table.random`.
+
+    Options, state, view, moves and events are frozen dataclasses. The state is secret, and every
+    option has a default. Actions are methods marked `@action`.
+    """
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    rules: ClassVar[str]
+    """Markdown."""
+    rules_version: ClassVar[int] = 1
+    min_seats: ClassVar[int]
+    max_seats: ClassVar[int]
+    usual_seats: ClassVar[int | None] = None
+    """The default, where it is not `min_seats`."""
+    options_type: type[Options]
+    state_type: type[State]
+    view_type: type[View]
+    events: ClassVar[tuple[type[Event], ...]]
+    step_cap: ClassVar[int] = 10_000
+    """After this many counted steps the match ends by `standing`."""
+    call_seconds: ClassVar[float] = 3.0
+    """The default for `table.call_seconds`."""
+
+    @abstractmethod
+    def setup(self, options: Options, table: Table) -> Step[State]:
+        """Deal. Keep in the state whichever options the rules need later."""
+
+    @abstractmethod
+    def view(self, state: State, seat: int | None) -> View:
+        """All that a seat, or a spectator, may see."""
+
+    @abstractmethod
+    def to_act(self, state: State) -> Sequence[int]:
+        """The seats that the match waits on. Others may have actions too."""
+
+    @abstractmethod
+    def actions(self, state: State, seat: int) -> Sequence[str]:
+        """The names of the actions open to a seat. No other reaches its handler. Keep it cheap."""
+
+    @abstractmethod
+    def moves(self, state: State, seat: int) -> Iterable[Move]:
+        """Moves that would be accepted. Yield lazily: the list is capped."""
+
+    @abstractmethod
+    def result(self, state: State) -> Result | None:
+        """The result, once there is one."""
+
+    @abstractmethod
+    def standing(self, state: State) -> Result:
+        """The result if the game were blocked now."""
+
+    @abstractmethod
+    def pieces(self, state: State) -> Iterable[Hashable]:
+        """Every piece, wherever it lies. The kit checks that none appears or vanishes."""
+
+    def disguise(self, state: State, seat: int | None, exchange: Exchange) -> State:
+        """The state with all that a viewer can't see exchanged. The kit checks secrecy with it."""
+        return state
+
+    def check(self, seats: int, options: Options) -> None:
+        """Raise `Illegal` if the options don't suit each other or the number of seats."""
+        return
+
+    def closed(self, state: State, seat: int, move: Move) -> Refusal:
+        """Why the move's action is not open to the seat."""
+        waiting_on = self.to_act(state)
+        if waiting_on and seat not in waiting_on:
+            return NotNow("not_your_turn", "It is not your turn.")
+        return NotNow("action_closed", f"You can't {self.action_for(move).name} now.")
+
+    def timeout(self, state: State, seat: int, table: Table) -> Step[State]:
+        """Finish the turn of a seat whose time ran out. By default, make its first listed move."""
+        return self.apply(state, seat, next(iter(self.moves(state, seat))), table)
+
+    def deadline(self, state: State) -> float | None:
+        """When `on_deadline` is due, for a game with a clock of its own. Everyone sees it."""
+        return None
+
+    def on_deadline(self, state: State, table: Table) -> Step[State]:
+        return Step(state)
+
+    def leave(self, state: State, seat: int, table: Table) -> Step[State]:
+        """Tidy up after a leaver. The referee gives the seat to a bot."""
+        return Step(state)
+
+    def bot(self, view: View, me: Bot[Options]) -> Move | None:
+        """Asked whenever the seat has an action. None passes, or on its turn means `timeout`."""
+        return None
+
+    def bot_pause(self, me: Bot[Options]) -> float:
+        """How long a bot takes to react, in units of the match's `bot_seconds`."""
+        return me.random.between(0.5, 1.5)
+
+    def materials(self) -> dict[str, str]:
+        """The version of each outside thing that verdicts depend on, such as a word list."""
+        return {}
+
+    def upgrade(self, stored: dict[str, Any], rules_version: int) -> dict[str, Any]:
+        """Turn a state stored under an older `rules_version`, as JSON, into today's shape."""
+        return stored
+
+    # What follows is derived. A game does not override it.
+
+    @cached_property
+    def handlers(self) -> dict[str, Action]:
+        return actions_of(self)
+
+    @cached_property
+    def _by_body(self) -> dict[type[Move], Action]:
+        return {type(each.example): each for each in self.handlers.values()}
+
+    def action_for(self, move: Move) -> Action:
+        return self._by_body[type(move)]
+
+    def apply(self, state: State, seat: int, move: Move, table: Table) -> Step[State]:
+        """Judge a move."""
+        action = self.action_for(move)
+        if action.name not in self.actions(state, seat):
+            raise self.closed(state, seat, move)
+        step: Step[State] = action.handle(state, seat, move, table)
+        return step
+
+
+AnyGame = Game[Any, Any, Any]
+
+
+def rules_text(package: str, path: str) -> str:
+    """A Markdown file shipped in a package, for `Game.rules`."""
+    return files(package).joinpath(path).read_text(encoding="utf-8")

@@ -1,0 +1,27 @@
+"""The ways to say no. A refusal changes nothing and must reveal nothing."""
+
+from typing import ClassVar
+
+
+class Refusal(Exception):
+    """`code` is stable, for programs; `detail` is for players; `facts` join them in the reply."""
+
+    status: ClassVar[int]
+
+    def __init__(self, code: str, detail: str, **facts: object) -> None:
+        super().__init__(f"{code}: {detail}")
+        self.code = code
+        self.detail = detail
+        self.facts = facts
+
+
+class Illegal(Refusal):
+    """Malformed, or against the rules."""
+
+    status = 422
+
+
+class NotNow(Refusal):
+    """Not possible at this moment, though it may be at another."""
+
+    status = 409

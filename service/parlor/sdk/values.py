@@ -1,0 +1,76 @@
+"""The values that pass between the referee and a game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Generic, Literal, TypeVar
+
+from msgspec import Meta
+
+from parlor.sdk.events import Event
+from parlor.sdk.random import Random
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+Level = Literal["easy", "medium", "hard"]
+
+
+@dataclass(frozen=True)
+class NoOptions:
+    """This game has no options."""
+
+
+@dataclass(slots=True)
+class Table:
+    """What the referee hands a game for one step."""
+
+    seats: int
+    now: float
+    """Seconds since the epoch."""
+    random: Random
+    call_seconds: float
+    """How long to wait for a call, in games that have one. It may be 0."""
+
+
+@dataclass(frozen=True)
+class Bot(Generic[T_co]):
+    """All that a bot knows beside its seat's view."""
+
+    seat: int
+    level: Level
+    options: T_co
+    random: Random
+
+
+@dataclass(frozen=True, slots=True)
+class Step(Generic[T_co]):
+    """A game's answer: the new state, and what the table saw happen."""
+
+    state: T_co
+    events: Sequence[Event] = ()
+    counted: bool = True
+    """False for what a player may repeat at will, such as an offer: it neither brings the step
+    cap nearer nor restarts the turn's clock. The game must limit such steps itself."""
+    absent: Sequence[int] = ()
+    """Seats that let one of the game's own deadlines pass idly. Each counts as a timeout."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a match ended."""
+
+    winners: Annotated[tuple[int, ...], Meta(description="Seats. Ties share the win.")]
+    scores: Annotated[tuple[int, ...], Meta(description="By seat. Higher is better.")]
+    reason: Annotated[str, Meta(description="The game's own, `resigned`, or `abandoned`.")]
+
+    @classmethod
+    def highest(cls, scores: Sequence[int], reason: str) -> "Result":
+        """The top score wins."""
+        top = max(scores)
+        winners = tuple(seat for seat, score in enumerate(scores) if score == top)
+        return cls(winners, tuple(scores), reason)
+
+
+def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    """`items` with the one at `index` replaced."""
+    return (*items[:index], item, *items[index + 1 :])
