@@ -3,7 +3,7 @@
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
-from parlor_words.lexicon.spelling import ENDINGS, Form, stems
+from parlor_words.lexicon.spelling import ENDINGS, FREE_PREFIXES, FREE_SUFFIXES, Form, stems
 
 _NAMES = {
     Form.PLURAL: "the plural",
@@ -13,8 +13,11 @@ _NAMES = {
     Form.ING: "the present participle",
     Form.COMPARATIVE: "the comparative",
     Form.SUPERLATIVE: "the superlative",
+    Form.SPELLING: "another spelling",
+    Form.OTHER: "a form",
 }
 _FORMS = {form.value: form for form in Form}
+_LONGEST_ANCESTRY = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +56,13 @@ class Judge:
             return [(lemma, _FORMS[form]) for lemma, form in pairs]
         if word in self.studied:
             return []
-        return [(stem, form) for form, ending in ENDINGS.items() for stem in stems(word, ending)]
+        # The tables hold every comparative of a studied word, so any other -ER makes a noun.
+        return [
+            (stem, form)
+            for form, ending in ENDINGS.items()
+            for stem in stems(word, ending)
+            if form is not Form.COMPARATIVE or stem not in self.studied
+        ]
 
     def _inflection(self, old: str, new: str) -> str | None:
         if old == new:
@@ -84,8 +93,14 @@ class Judge:
         line = [word]
         for ancestor in line:
             lemmas = [lemma for lemma, _ in self.readings(ancestor)]
-            parents = dict.fromkeys(lemmas + self.bases.get(ancestor, "").split())
-            line.extend(parent for parent in parents if parent not in line)
-            if len(line) > 40:
+            parents = dict.fromkeys(lemmas + self._bases(ancestor))
+            line += [parent for parent in parents if parent not in line]
+            if len(line) > _LONGEST_ANCESTRY:
                 break
         return line
+
+    def _bases(self, word: str) -> list[str]:
+        if word in self.bases or word in self.studied or word in self.forms:
+            return self.bases.get(word, "").split()
+        cut = [stem for suffix in FREE_SUFFIXES for stem in stems(word, suffix)]
+        return cut + [word.removeprefix(prefix) for prefix in FREE_PREFIXES]

@@ -1,7 +1,7 @@
 """One dictionary, as a match sees it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
 
@@ -11,6 +11,7 @@ from parlor_words.lexicon.index import Index, Tier
 from parlor_words.lexicon.judge import Judge, Judgement
 from parlor_words.lexicon.letters import is_spellable, letters_of, normalise
 from parlor_words.lexicon.search import Search
+from parlor_words.lexicon.spelling import PARTS_OF_SPEECH
 from parlor_words.lexicon.word_list import LONGEST_WORD
 
 
@@ -20,10 +21,12 @@ class Lexicon:
     """A short string that changes whenever any verdict could."""
     _tiers: Mapping[str, Tier]
     _refusals: Mapping[str, Reason]
+    _unspoken: frozenset[str]
+    """The offensive words, and those that stand only for another sense. No index holds them."""
     _judge: Judge
     _index: Index
-    _allowed: frozenset[str] = field(default=frozenset())
-    _barred: frozenset[str] = field(default=frozenset())
+    _allowed: frozenset[str] = frozenset()
+    _barred: frozenset[str] = frozenset()
 
     def amended(self, allow: Iterable[str] = (), bar: Iterable[str] = ()) -> "Lexicon":
         """This lexicon with a match's extra and barred words. A word in both lists is barred."""
@@ -58,10 +61,13 @@ class Lexicon:
     def define(self, word: str) -> str | None:
         """WordNet's definition of a word that stands, or else of its lemma."""
         check = self.check(word)
-        if not check.valid or self._is_offensive(check.word):
+        if not check.valid:
             return None
-        lemmas = [check.word, *(lemma for lemma, _ in self._judge.readings(check.word))]
-        return next(filter(None, map(tables.definition, lemmas)), None)
+        through_lemmas = (
+            tables.definition(lemma, PARTS_OF_SPEECH.get(form, ""))
+            for lemma, form in self._judge.readings(check.word)
+        )
+        return tables.definition(check.word) or next(filter(None, through_lemmas), None)
 
     def judge(self, old: str, new: str, roots: bool = False) -> Judgement:
         """Whether `new` is a form of `old`'s lemma or, with `roots`, made from the same root.
@@ -92,9 +98,6 @@ class Lexicon:
         extra = {
             word: Tier.RARE
             for word in self._allowed
-            if word not in self._tiers and not self._is_offensive(word)
+            if word not in self._tiers and word not in self._unspoken
         }
         return (self._index, Index(extra)) if extra else (self._index,)
-
-    def _is_offensive(self, word: str) -> bool:
-        return self._refusals.get(word) is Reason.OFFENSIVE

@@ -1,10 +1,11 @@
 """Putting a lexicon together from the shipped tables and, perhaps, an operator's list."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 from parlor_words.lexicon.checks import Reason
 from parlor_words.lexicon.index import Index, Tier
@@ -13,7 +14,9 @@ from parlor_words.lexicon.lexicon import Lexicon
 from parlor_words.lexicon.tables import DATA, read_table
 from parlor_words.lexicon.word_list import read_word_list
 
-_VERDICT_SOURCES = ("judge.py", "letters.py", "lexicon.py", "spelling.py")
+T = TypeVar("T")
+
+_VERDICT_SOURCES = ("judge.py", "letters.py", "lexicon.py", "loading.py", "spelling.py")
 
 
 def load() -> Lexicon:
@@ -23,9 +26,9 @@ def load() -> Lexicon:
 
 @cache
 def _load(word_list: str) -> Lexicon:
-    tiers = {word: tier for tier in Tier for word in read_table("words")[str(tier)].split()}
-    refused = read_table("refused")
-    refusals = {word: Reason(name) for name, words in refused.items() for word in words.split()}
+    tiers = _by_word(read_table("words"), lambda tier: Tier(int(tier)))
+    refusals = _by_word(read_table("refused"), Reason)
+    unspoken = frozenset(read_table("unspoken"))
     judge = Judge(read_table("forms"), read_table("bases"), studied=tiers)
     if word_list:
         tiers = {
@@ -33,7 +36,16 @@ def _load(word_list: str) -> Lexicon:
             for word in read_word_list(Path(word_list))
             if refusals.get(word) is not Reason.OFFENSIVE
         }
-    return Lexicon(_version(tiers if word_list else ()), tiers, refusals, judge, Index(tiers))
+    index = Index({word: tier for word, tier in tiers.items() if word not in unspoken})
+    return Lexicon(_version(tiers if word_list else ()), tiers, refusals, unspoken, judge, index)
+
+
+def _by_word(groups: Mapping[str, str], parse: Callable[[str], T]) -> dict[str, T]:
+    """From rows of a label and its words, each word's label."""
+    labels: dict[str, T] = {}
+    for label, words in groups.items():
+        labels.update(dict.fromkeys(words.split(), parse(label)))
+    return labels
 
 
 def _version(own_words: Iterable[str]) -> str:

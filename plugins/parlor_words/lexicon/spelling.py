@@ -14,6 +14,8 @@ class Form(StrEnum):
     ING = "ing"
     COMPARATIVE = "comparative"
     SUPERLATIVE = "superlative"
+    SPELLING = "spelling"
+    OTHER = "other"
 
 
 ENDINGS = {
@@ -24,10 +26,23 @@ ENDINGS = {
     Form.COMPARATIVE: "er",
     Form.SUPERLATIVE: "est",
 }
+PARTS_OF_SPEECH = {
+    Form.PLURAL: "noun",
+    Form.PRESENT: "verb",
+    Form.PAST: "verb",
+    Form.PARTICIPLE: "verb",
+    Form.ING: "verb",
+    Form.COMPARATIVE: "adj",
+    Form.SUPERLATIVE: "adj",
+}
+
+# These make a new word from almost any other, so they are trusted without a dictionary's say.
+FREE_SUFFIXES = ("ly", "ness", "er", "less", "ful", "like", "hood", "ship", "ment", "able")
+FREE_PREFIXES = ("un", "non")
 
 
 def stems(word: str, ending: str) -> Iterator[str]:
-    """The stems that `ending` could turn into `word`, likeliest first: HATED is not HAT + ED."""
+    """The stems that `ending` could turn into `word`: HATED is HATE + ED, never HAT + ED."""
     if not word.endswith(ending):
         return
     cut = word.removesuffix(ending)
@@ -56,8 +71,9 @@ def spellings(stem: str, ending: str) -> tuple[str, ...]:
     if not _ends_short(stem):
         return (stem + ending,)
     doubled = stem + stem[-1] + ending
-    one_syllable = not any(letter in _VOWELS + "y" for letter in stem[1:-2].lstrip("u"))
-    return (doubled,) if one_syllable and stem[0] not in _VOWELS else (stem + ending, doubled)
+    onset = stem[:-2].replace("qu", "q").removeprefix("y")
+    one_syllable = not any(letter in _VOWELS + "y" for letter in onset)
+    return (doubled,) if one_syllable else (stem + ending, doubled)
 
 
 def _with_s(stem: str, after_consonant: bool) -> tuple[str, ...]:

@@ -13,8 +13,10 @@ def read_table(name: str) -> dict[str, str]:
     return _rows(gzip.decompress((DATA / f"{name}.tsv.gz").read_bytes()))
 
 
-def definition(lemma: str) -> str | None:
-    return _page(page_name(lemma)).get(lemma)
+def definition(lemma: str, part: str = "") -> str | None:
+    """A lemma's definition as this part of speech, or else its commonest one."""
+    page = _page(page_name(lemma))
+    return page.get(f"{lemma}:{part}") or page.get(lemma)
 
 
 def page_name(lemma: str) -> str:

@@ -1,0 +1,51 @@
+"""Rebuild plugins/parlor_words/lexicon/data from SCOWL, WordNet, lemminflect and lists/."""
+
+from parlor_words.lexicon import Reason
+from parlor_words.lexicon.spelling import PARTS_OF_SPEECH, Form
+from scripts.lexicon import labels, output, scowl
+from scripts.lexicon.definitions import definitions
+from scripts.lexicon.derivations import Derivations
+from scripts.lexicon.inflections import Inflections
+from scripts.lexicon.irregulars import add_by_analogy
+from scripts.lexicon.variants import link_spellings
+from scripts.lexicon.vocabulary import Vocabulary
+from scripts.lexicon.wordnet import WordNet
+
+
+def main() -> None:
+    net = WordNet()
+    spellings = scowl.SPELLINGS + scowl.LESSER_SPELLINGS
+    # The judge studies more words than stand, for the sake of larger word lists.
+    studied = scowl.sizes("words", 70, spellings).keys() | labels.entries("added")
+    attested = scowl.sizes("words", 80, spellings).keys() | studied
+    inflections = Inflections(attested, studied, net)
+    add_by_analogy(inflections, attested)
+    regional = scowl.sizes("words", 70, set(spellings) - set(scowl.SHARED))
+    link_spellings(inflections, regional, net)
+    derivations = Derivations(inflections, net)
+    vocabulary = Vocabulary(inflections, net)
+    tiers, refusals = vocabulary.tiers(), vocabulary.refusals()
+
+    def likelihood(reading: tuple[str, Form]) -> tuple[bool, int]:
+        lemma, form = reading
+        return lemma in tiers, net.uses[lemma, PARTS_OF_SPEECH.get(form, "")]
+
+    forms = {
+        word: " ".join(map(":".join, sorted(readings, key=likelihood, reverse=True)))
+        for word, readings in inflections.readings.items()
+        if readings and (word in studied or any(lemma in tiers for lemma, _ in readings))
+    }
+    bases = ((word, " ".join(derivations.bases(word))) for word in studied)
+    polite = (word for word in studied if refusals.get(word) is not Reason.OFFENSIVE)
+
+    output.write_groups("words", tiers)
+    output.write_groups("refused", refusals)
+    output.write_table("unspoken", ((word, "") for word in vocabulary.unspoken()))
+    output.write_table("forms", forms.items())
+    output.write_table("bases", (row for row in bases if row[1]))
+    output.write_definitions(definitions(polite, inflections, net))
+    output.write_licences()
+    print(f"{len(tiers)} words, {len(refusals)} refusals, {len(forms)} inflected forms")
+
+
+main()
