@@ -1,0 +1,1 @@
+"""The trading floor that Gammut, Progressive Gammut, Pit, Bourse and Panic share."""

@@ -1,0 +1,23 @@
+"""The packets that a hand can part with and be no further from a corner."""
+
+from parlor.sdk import Random
+from parlor_cards.deck import ZERO
+from parlor_cards.floor.hands import groups
+from parlor_cards.floor.state import Cards
+
+
+def spare_packets(hand: Cards, largest: int, random: Random) -> list[Cards]:
+    """Every packet that keeps the $ and the largest group, and sheds the Z where it is held.
+
+    Groups are split, or sizes might never meet. Equal groups are chosen between by lot, or two
+    players with half a book each would hold out against each other for ever.
+    """
+    held = groups(hand)
+    most = max(held.values())
+    del held[random.choice([product for product, count in held.items() if count == most])]
+    packets: list[Cards] = [
+        (product,) * size for product, count in held.items() for size in range(1, count + 1)
+    ]
+    if ZERO in hand:
+        packets = [(*packet, ZERO) for packet in [(), *packets]]
+    return [packet for packet in packets if len(packet) <= largest]

@@ -1,0 +1,42 @@
+"""Pit, by its later published rules. The $ is the Bull and the Z is the Bear."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from parlor.sdk import Meta, rules_text
+from parlor_cards.deck import SPECIALS, ZERO
+from parlor_cards.floor.game import FloorGame
+from parlor_cards.floor.options import FloorOptions, House, Target
+from parlor_cards.floor.scoring import Scoring
+from parlor_cards.floor.state import Cards
+
+
+@dataclass(frozen=True)
+class PitOptions(FloorOptions):
+    """The game's length, and whether the Bull and the Bear play."""
+
+    target: Target = 500
+    bull_and_bear: Annotated[
+        bool, Meta(description="Add the Bull (`dollar`) and the Bear (`zero`).")
+    ] = False
+
+
+class BullAndBear(Scoring):
+    def may_corner(self, hand: Cards) -> bool:
+        return ZERO not in hand
+
+    def losses(self, hand: Cards, book_size: int) -> int:
+        return 20 * sum(card in hand for card in SPECIALS)
+
+
+class Pit(FloorGame[PitOptions]):
+    id = "pit"
+    title = "Pit"
+    summary = "Corner a book of nine by trading up to four cards at a time, with no turns."
+    rules = rules_text("parlor_cards", "rules/pit.md")
+    min_seats, max_seats = 3, 7
+    options_type = PitOptions
+    scoring = BullAndBear()
+
+    def house(self, options: PitOptions, seats: int) -> House:
+        return House(9, SPECIALS if options.bull_and_bear else (), largest_packet=4)
