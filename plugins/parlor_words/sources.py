@@ -3,11 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import astuple
 from itertools import combinations
+from typing import Annotated
 
-from parlor.sdk import Illegal
+from parlor.sdk import Illegal, Meta
 from parlor_words.tiles import Word, holds, without
 
 Source = tuple[Word, ...]
+WordId = Annotated[int, Meta(ge=0, le=1_000_000)]
+OneWordId = Annotated[
+    Annotated[tuple[WordId, ...], Meta(min_length=1, max_length=1)] | None,
+    Meta(description="The id of the word to add to. Needed only when several would do."),
+]
 
 # When every reading of a move fails, the player hears of the one that came nearest.
 _NEAREST_LAST = {"missing_letters": 1, "nothing_added": 2, "same_meaning": 3, "barred_ending": 3}

@@ -33,6 +33,10 @@ class Word:
 FACES = {letter: Tile(letter) for letter in COUNTS}
 
 
+def faces_of(tiles: str) -> tuple[Tile, ...]:
+    return tuple(FACES[tile] for tile in tiles)
+
+
 def next_id(words: tuple[Word, ...]) -> int:
     """The newest word lies last, and a word leaves only for a newer one, so no id comes twice."""
     return words[-1].id + 1 if words else 1

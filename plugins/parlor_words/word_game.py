@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, ClassVar, TypeVar
 
-from parlor.sdk import Game, Illegal, Meta, lookup
-from parlor_words.lexicon import Lexicon, load, normalise
+from parlor.sdk import Game, Illegal, Level, Meta, lookup
+from parlor_words.lexicon import Lexicon, Tier, load, normalise
+
+VOCABULARY: dict[Level, Tier] = {"easy": Tier.EVERYDAY, "medium": Tier.FAMILIAR, "hard": Tier.RARE}
+"""The words that a bot knows."""
 
 TypedWord = Annotated[str, Meta(min_length=1, max_length=64, description="In any letter case.")]
 

@@ -7,9 +7,8 @@ from string import ascii_lowercase
 from parlor.sdk import Bot, Level
 from parlor_words.anagrams.plays import Finder, Play
 from parlor_words.anagrams.shapes import Options, View
-from parlor_words.lexicon import Tier
+from parlor_words.word_game import VOCABULARY
 
-VOCABULARY: dict[Level, Tier] = {"easy": Tier.EVERYDAY, "medium": Tier.FAMILIAR, "hard": Tier.RARE}
 OVERSIGHTS: dict[Level, float] = {"easy": 0.3, "medium": 0.1, "hard": 0.0}
 """How often a bot ends its turn without looking."""
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from parlor.sdk import Meta, Move
+from parlor_words.sources import OneWordId, WordId
 from parlor_words.tiles import Tile, Word
 from parlor_words.word_game import TypedWord, WordOptions
 
@@ -11,7 +12,6 @@ Steals = Annotated[
     Literal["inflections", "roots"],
     Meta(description="What can't steal a word: its inflections, or any word with the same root."),
 ]
-WordId = Annotated[int, Meta(ge=0, le=1_000_000)]
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,9 @@ class State:
     passes: int = 0
     won: bool = False
     """The seat whose turn it is began it with enough words."""
+
+    def words_by_seat(self) -> list[list[str]]:
+        return [[w.word for w in self.words if w.seat == seat] for seat in range(len(self.hands))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +83,10 @@ class Steal(Move):
 
 @dataclass(frozen=True)
 class Extend(Move):
-    """A word made from one that is on the table."""
+    """A word made from one of your own."""
 
     word: TypedWord
-    from_: Annotated[
-        Annotated[tuple[WordId, ...], Meta(min_length=1, max_length=1)] | None,
-        Meta(description="The id of the word to add to. Needed only when several would do."),
-    ] = None
+    from_: OneWordId = None
+
+
+Spelling = PlayWord | Steal | Extend

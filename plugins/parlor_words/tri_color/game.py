@@ -1,0 +1,93 @@
+"""How Tri-Color differs from Anagrams."""
+
+from dataclasses import replace
+
+from parlor.sdk import Bot, Move, Result, Step, Table, action, rules_text
+from parlor_words import anagrams, tiles
+from parlor_words.anagrams import Anagrams, Draw, Options, State
+from parlor_words.anagrams.events import Spelt
+from parlor_words.anagrams.shapes import Spelling
+from parlor_words.sources import Source
+from parlor_words.tri_color import bots, colors
+from parlor_words.tri_color.picking import best_tiles, named_tiles, spelt
+from parlor_words.tri_color.shapes import (
+    Choice,
+    Discarded,
+    Drew,
+    Extend,
+    PlayWord,
+    Steal,
+    TurnedUp,
+    View,
+    Word,
+    WordScored,
+)
+
+PREMIUM = 25
+
+
+class TriColor(Anagrams):
+    id = "tri-color"
+    title = "Tri-Color Anagrams"
+    summary = "Anagrams with ivory, blue and red tiles. Words of one colour score."
+    rules = rules_text("parlor_words", "rules/tri-color.md")
+    view_type = View
+    events = (TurnedUp, Discarded, Drew, *Anagrams.word_events, WordScored)
+    tile_set, faces = colors.TILE_SET, colors.FACES
+    turned_up, discarded, drew = TurnedUp, Discarded, Drew
+
+    def award(self, state: State, winners: tuple[int, ...], reason: str) -> Result:
+        """The highest total wins, and a tie goes to the holder of the premium."""
+        totals = [
+            sum(map(colors.points, words)) + PREMIUM * (seat in winners)
+            for seat, words in enumerate(state.words_by_seat())
+        ]
+        result = Result.highest(totals, reason)
+        holders = tuple(seat for seat in result.winners if seat in winners)
+        return replace(result, winners=holders or result.winners)
+
+    def letters(self, tiles: str) -> str:
+        return tiles.translate(colors.LETTERS)
+
+    def read(self, words: tuple[tiles.Word, ...]) -> tuple[Word, ...]:
+        return tuple(
+            Word(
+                w.id, w.seat, self.letters(w.word), colors.colors_of(w.word), colors.points(w.word)
+            )
+            for w in words
+        )
+
+    def pick(self, move: Spelling, word: str, taken: str, loose: str) -> str:
+        needed = tiles.without(word, self.letters(taken))
+        if isinstance(move, Choice) and move.tiles:
+            return spelt(word, taken + named_tiles(move.tiles, needed, loose))
+        return spelt(word, taken + best_tiles(needed, taken, loose))
+
+    def lay(
+        self, state: State, move: Spelling, word: str, source: Source, kind: type[Spelt]
+    ) -> Step[State]:
+        step = super().lay(state, move, word, source, kind)
+        (laid,) = self.read(step.state.words[-1:])
+        told, *rest = step.events
+        return Step(step.state, [told, WordScored(laid, seat=laid.seat), *rest])
+
+    def bot(self, view: anagrams.View, me: Bot[Options]) -> Move:
+        assert isinstance(view, View)
+        play = bots.choose(view, me)
+        return self.move_for(play) if play else Draw()
+
+    # The actions are Anagrams' own, with bodies that may name their tiles.
+
+    @action(PlayWord("pear"))
+    def play_word(
+        self, state: State, seat: int, move: anagrams.PlayWord, table: Table
+    ) -> Step[State]:
+        return super().play_word(state, seat, move, table)
+
+    @action(Steal("spear"))
+    def steal(self, state: State, seat: int, move: anagrams.Steal, table: Table) -> Step[State]:
+        return super().steal(state, seat, move, table)
+
+    @action(Extend("pears"))
+    def extend(self, state: State, seat: int, move: anagrams.Extend, table: Table) -> Step[State]:
+        return super().extend(state, seat, move, table)
