@@ -7,9 +7,7 @@ from scripts.lexicon.inflections import Inflections
 from scripts.lexicon.wordnet import Sense, WordNet
 
 _RUDE_USAGES = {"obscenity", "ethnic_slur", "disparagement"}
-_RUDE_GLOSS = re.compile(
-    r"(offensive|obscene|derogatory|vulgar|disparaging) (term|name|slang)"
-)
+_RUDE_GLOSS = re.compile(r"(offensive|obscene|derogatory|vulgar|disparaging) (term|name|slang)")
 
 
 def definitions(

@@ -55,7 +55,7 @@ class Derivations:
     def _attested(self, word: str) -> Iterator[str]:
         guesses = [base for suffix in _SUFFIXES.split() for base in self._stems(word, suffix)]
         guesses += self._tails(word, tuple(_PREFIXES.split()))
-        unlisted = not self._net.senses(word)
+        unlisted = not self._net.senses(word) and not self._inflections.lemmas(word)
         for base in guesses:
             if self._are_tied(word, base) or (unlisted and len(base) > 4):
                 yield base

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 
 from parlor_words.lexicon import Reason, Tier
-from parlor_words.lexicon.spelling import Form, spellings
+from parlor_words.lexicon.spelling import Form, spellings, stems
 from scripts.lexicon import labels, scowl
 from scripts.lexicon.inflections import Inflections
 from scripts.lexicon.wordnet import WordNet
@@ -12,6 +12,14 @@ from scripts.lexicon.wordnet import WordNet
 _TABOOS = (Reason.ABBREVIATION, Reason.FOREIGN, Reason.OBSOLETE, Reason.SLANG)
 _OBSCENE_COMPOUND = re.compile("fuck|^cunt|^nigger|^shit(?!ta[hs]|tim)|(?<!mi)shits?$")
 _SIZE_OF_ADDED = 60
+_PLAIN_PREFIXES = ("anti", "multi", "non", "over", "semi", "un", "under")
+_PLAIN_SUFFIXES = ("less", "ly", "ness")
+
+
+def _plain_bases(word: str) -> set[str]:
+    """What is left without an affix that anyone understands: STATIC, from ANTISTATIC."""
+    tails = {word.removeprefix(prefix) for prefix in _PLAIN_PREFIXES}
+    return tails.union(*(stems(word, suffix) for suffix in _PLAIN_SUFFIXES)) - {word}
 
 
 class Vocabulary:
@@ -32,7 +40,7 @@ class Vocabulary:
         return {word: self._tier(word) for word in self._sizes if word not in self._taboos}
 
     def refusals(self) -> dict[str, Reason]:
-        names = {word: why for word, why in self._names.items() if word not in self._sizes}
+        names = {w: why for w, why in self._names.items() if w[1:] and w not in self._sizes}
         return names | self._taboos
 
     def unspoken(self) -> set[str]:
@@ -43,8 +51,11 @@ class Vocabulary:
         lesser = scowl.sizes("words", 60, scowl.LESSER_SPELLINGS)
         sizes = {word: max(size, 50) for word, size in lesser.items() if word not in self._names}
         sizes |= scowl.sizes("words", 60)
-        forms = self._inflections.readings
-        for word in self._added | {w for w in forms if self._added & {*self._lemmas(w)}}:
+        everyday = {word for word, size in sizes.items() if size <= 35 and len(word) > 4}
+        plain = (word for word in scowl.sizes("words", 70) if _plain_bases(word) & everyday)
+        added = self._added | set(plain) - self._names.keys()
+        forms = (word for word in self._inflections.readings if added & {*self._lemmas(word)})
+        for word in added | set(forms) - self._names.keys():
             sizes.setdefault(word, _SIZE_OF_ADDED)
         dropped = labels.entries("not-words")
         words = {word: size for word, size in sizes.items() if word[1:] and word not in dropped}

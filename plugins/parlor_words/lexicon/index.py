@@ -1,10 +1,10 @@
 """Sets of words as big integers, one bit a word, so that a query is a few dozen ANDs."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from itertools import repeat
-from string import ascii_lowercase
+
+from parlor_words.lexicon.letters import RAREST_FIRST
 
 
 class Tier(IntEnum):
@@ -37,9 +37,10 @@ class Index:
         self.everything = (1 << len(words)) - 1
         self._by_tier = _ladder(bytes(map(tiers.__getitem__, words)))
         self._by_length = _ladder(bytes(map(len, words)))
+        # Common letters rule out the most words, so a hopeless query ends soonest in this order.
         self._by_count = {
             letter: _ladder(bytes(map(str.count, words, repeat(letter))))
-            for letter in ascii_lowercase
+            for letter in reversed(RAREST_FIRST)
         }
 
     def up_to(self, ceiling: Tier) -> int:
@@ -53,8 +54,10 @@ class Index:
 
     def containing(self, letters: str, among: int) -> int:
         """The words that use every one of these letters."""
-        for letter, count in Counter(letters).items():
-            among &= self.everything ^ self._rung(self._by_count[letter], count - 1)
+        for letter in set(letters):
+            if not among:
+                break
+            among ^= among & self._rung(self._by_count[letter], letters.count(letter) - 1)
         return among
 
     def within(self, letters: str, among: int) -> int:

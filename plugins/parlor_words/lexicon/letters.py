@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+RAREST_FIRST = "qjxzwkvfybhmpgudclotnrasie"
+"""The alphabet, by how often each letter occurs in a word list."""
+
 # Latin letters that Unicode does not decompose into a plain letter and an accent.
 _SPELT_OUT = str.maketrans(
     {"æ": "ae", "œ": "oe", "þ": "th", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h"}

@@ -86,7 +86,8 @@ class Lexicon:
 
     def suggest(self, letters: str, limit: int = 10) -> list[phrases.Phrase]:
         """Up to `limit` phrases of exactly these letters, common words first."""
-        return suggestions.suggest(letters_of(letters), limit, lambda tier: self.search(1, tier))
+        vocabularies = (self.search(min_length=1, ceiling=tier) for tier in Tier)
+        return suggestions.suggest(letters_of(letters), limit, vocabularies)
 
     def anagrams(self, letters: str, max_words: int) -> Iterator[phrases.Phrase]:
         """Every phrase of exactly these letters. The work is unbounded: keep it off a server."""

@@ -1,7 +1,8 @@
 """What can be made from the tiles on the table."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, filterfalse
+from operator import and_
 from typing import NamedTuple
 
 from parlor_words.lexicon.index import Index, Tier
@@ -37,21 +38,31 @@ class Search:
 
     def growths(self, base: str, pool: str) -> Iterator[str]:
         """Words that use all of `base` and at least one letter of `pool`."""
-        pool = letters_of(pool)
-        return self._grow(letters_of(base), pool, len(pool))
+        base, pool = letters_of(base), letters_of(pool)
+        return self._grow(base, pool, len(pool), self._containing(base))
 
     def add_one(self, base: str, pool: str) -> Iterator[str]:
         """Words that use all of `base` and exactly one letter of `pool`."""
-        return self._grow(letters_of(base), letters_of(pool), 1)
+        base, pool = letters_of(base), letters_of(pool)
+        return self._grow(base, pool, 1, self._containing(base))
 
     def joins(self, bases: Sequence[str], pool: str) -> Iterator[Join]:
         """The growths of every pair of `bases`, pair by pair."""
-        for (first, one), (second, other) in combinations(enumerate(bases), 2):
-            for word in self.growths(one + other, pool):
-                yield Join(first, second, word)
+        bases, pool = [letters_of(base) for base in bases], letters_of(pool)
+        holders = [self._containing(base) for base in bases]
+        for first, second in combinations(range(len(bases)), 2):
+            both = list(map(and_, holders[first], holders[second]))
+            if any(both):
+                for word in self._grow(bases[first] + bases[second], pool, len(pool), both):
+                    yield Join(first, second, word)
 
-    def _grow(self, base: str, pool: str, most_added: int) -> Iterator[str]:
-        for index, found in self._vocabularies:
-            found &= index.longer_than(len(base)) & index.no_longer_than(len(base) + most_added)
-            found = index.within(base + pool, index.containing(base, found))
-            yield from (word for word in index.words(found) if word not in self._barred)
+    def _containing(self, base: str) -> list[int]:
+        return [index.containing(base, among) for index, among in self._vocabularies]
+
+    def _grow(self, base: str, pool: str, most_added: int, candidates: list[int]) -> Iterator[str]:
+        for (index, _), found in zip(self._vocabularies, candidates, strict=True):
+            found &= index.no_longer_than(len(base) + most_added)
+            found = index.containing(base, index.within(base + pool, found))
+            if found:
+                found &= index.longer_than(len(base))
+                yield from filterfalse(self._barred.__contains__, index.words(found))

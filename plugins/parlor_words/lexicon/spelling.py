@@ -67,7 +67,9 @@ def spellings(stem: str, ending: str) -> tuple[str, ...]:
     if stem.endswith("e"):
         return _after_e(stem, ending)
     if stem.endswith("c"):
-        return (stem + ending, stem + "k" + ending)
+        return (stem + ending, stem + "k" + ending, stem + "c" + ending)
+    if stem.endswith(("ial", "ual", "uel")):
+        return (stem + ending, stem + "l" + ending)
     if not _ends_short(stem):
         return (stem + ending,)
     doubled = stem + stem[-1] + ending

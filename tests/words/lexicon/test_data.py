@@ -1,0 +1,31 @@
+"""The shipped tables agree with the lists that they were built from."""
+
+import pytest
+
+from parlor_words.lexicon import Reason
+from scripts.lexicon import labels
+
+
+@pytest.mark.parametrize(
+    "reason", [Reason.OFFENSIVE, Reason.SLANG, Reason.OBSOLETE, Reason.FOREIGN, Reason.ABBREVIATION]
+)
+def test_every_taboo_word_is_refused_for_its_reason(lexicon, reason):
+    assert {lexicon.check(word).reason for word in labels.entries(reason)} == {reason}
+
+
+def test_every_added_word_stands(lexicon):
+    assert {lexicon.check(word).reason for word in labels.entries("added")} == {None}
+
+
+def test_no_offensive_or_unspoken_word_is_ever_found(lexicon):
+    words = labels.entries("offensive") | labels.entries("unspoken")
+    search = lexicon.amended(allow=words).search()
+    assert [word for word in words if word in search.words(word)] == []
+
+
+def test_every_correction_reached_the_judge(lexicon):
+    def kin(name, roots):
+        return {lexicon.judge(old, new, roots).same_meaning for new, old, *_ in labels.links(name)}
+
+    assert kin("forms", roots=False) == kin("derived", roots=True) == {True}
+    assert kin("not-forms", roots=False) == {False}
