@@ -1,0 +1,26 @@
+"""What the games with a race to call have in common."""
+
+from typing import Annotated
+
+from parlor.sdk import Meta, NotNow, Table
+
+TurnNumber = Annotated[
+    int, Meta(ge=0, le=1_000_000, description="The number of the turn that the call answers.")
+]
+
+
+def wait_for_calls(table: Table) -> float | None:
+    """When a wait that starts now ends. A wait of no time takes no step."""
+    return table.now + table.call_seconds if table.call_seconds else None
+
+
+def stale_call() -> NotNow:
+    return NotNow("stale_call", "That turn can't be called now. The call cost you nothing.")
+
+
+def already_called() -> NotNow:
+    return NotNow("already_called", "You have had your call on this turn.")
+
+
+def waiting_for_calls() -> NotNow:
+    return NotNow("waiting_for_calls", "Wait a moment: the table may still call the last turn.")

@@ -1,0 +1,64 @@
+"""20th Century Dominoes: duplicate a top card, or match one of its small figures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+from parlor.sdk import Event, Result, Step, Table, rules_text
+from parlor_cards.deck import BOOK_OF, BOOKS, Product, pack
+from parlor_cards.faults import FaultOptions
+from parlor_cards.piles import NUMBER, Pile, Top, fewest, tops
+from parlor_cards.turning import TURNING_EVENTS, Places, Play, PlayOn, TurningGame, TurningState
+
+DOMINO_BOOKS = [book for book in BOOKS if book.figures]
+CENTRE_PILES = 3
+JONAH_DUPLICATE, CENTRE_DUPLICATE, MATCH = range(3)
+
+
+@dataclass(frozen=True)
+class Domino(Event):
+    """The seat played its last card. It wins unless it is faulted."""
+
+
+def fits(card: Product, top: Top) -> bool:
+    return top != "empty" and (card == top or NUMBER[card] in BOOK_OF[top].figures)
+
+
+class Dominoes(TurningGame):
+    id, title = "dominoes", "20th Century Dominoes"
+    summary = "Match or duplicate the centre cards, and pass duplicates to an opponent's Jonah."
+    rules = rules_text("parlor_cards", "rules/dominoes.md")
+    max_seats = 7
+    events = (*TURNING_EVENTS, Domino)
+
+    def setup(self, options: FaultOptions, table: Table) -> Step[TurningState]:
+        cards = table.random.shuffled(pack(DOMINO_BOOKS, table.seats + 3))
+        centre = tuple((card,) for card in cards[:CENTRE_PILES])
+        return self.deal(options, cards[CENTRE_PILES:], centre, table.seats)
+
+    def places(
+        self, card: Product, seat: int, centre: Sequence[Top], face_up: Sequence[Top]
+    ) -> Places:
+        places: Places = {
+            PlayOn(other): JONAH_DUPLICATE
+            for other, top in enumerate(face_up)
+            if top == card and other != seat
+        }
+        for pile, top in enumerate(centre):
+            if fits(card, top):
+                places[Play(pile)] = CENTRE_DUPLICATE if top == card else MATCH
+        return places
+
+    def with_penalty(self, pile: Pile, card: Product) -> Pile:
+        return (*pile, card)
+
+    def announcements(self, state: TurningState, seat: int) -> list[Event]:
+        return [] if state.held()[seat] else [Domino(seat=seat)]
+
+    def outcome(self, state: TurningState) -> Result | None:
+        held, centre = state.held(), tops(state.centre)
+        if not all(held):
+            return fewest(held, "domino")
+        cards = chain([state.drawn] if state.drawn else [], *state.face_down, *state.face_up)
+        can_go_on = any(fits(card, top) for card in cards for top in centre)
+        return None if can_go_on else self.standing(state)

@@ -1,0 +1,5 @@
+"""Ketchum: turn cards in turn, and be first to call a duplicate."""
+
+from parlor_cards.ketchum.game import Ketchum
+
+__all__ = ["Ketchum"]
