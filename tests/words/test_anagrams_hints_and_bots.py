@@ -60,12 +60,17 @@ def test_hints_and_bots_heed_the_matchs_own_lists():
     assert choices(scene, "hard") == {PlayWord("zorb")}
 
 
-@pytest.mark.parametrize(("level", "ceiling"), [("easy", Tier.EVERYDAY), ("medium", Tier.FAMILIAR)])
-def test_a_lesser_bot_knows_only_commoner_words(level, ceiling):
-    scene = table("a", "dze")
-    assert load().commonness("adz") > ceiling or load().commonness("adze") > ceiling
-    words = {move.word for move in choices(scene, level) - {Draw()}}
-    assert all(load().commonness(word) <= ceiling for word in words)
+@pytest.mark.parametrize(
+    ("level", "ceiling"), [("easy", Tier.EVERYDAY), ("medium", Tier.FAMILIAR), ("hard", Tier.RARE)]
+)
+def test_a_bot_knows_the_words_up_to_its_level_of_rarity(level, ceiling):
+    lexicon = load()
+    for tier in Tier:
+        words = lexicon.search().words("planetsor")
+        word = next(word for word in words if lexicon.commonness(word) is tier and len(word) == 3)
+        others = tuple(set(lexicon.search().words(word)) - {word})
+        moves = choices(table(word[0], word[1:], barred_words=others), level)
+        assert (PlayWord(word) in moves) == (tier <= ceiling)
 
 
 def test_a_bot_would_rather_steal_than_make_a_word():

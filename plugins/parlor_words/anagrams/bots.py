@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from string import ascii_lowercase
 
-from parlor.sdk import Bot, Level
+from parlor.sdk import Bot
 from parlor_words.anagrams.plays import Finder, Play
 from parlor_words.anagrams.shapes import Options, View
 from parlor_words.word_game import VOCABULARY
 
-OVERSIGHTS: dict[Level, float] = {"easy": 0.3, "medium": 0.1, "hard": 0.0}
-"""How often a bot ends its turn without looking."""
+OVERSIGHT = 0.3
+"""How often an easy bot ends its turn without looking, so that a beginner can beat it."""
 
 # These bound a bot's work on a crowded table.
 _WORDS_STUDIED = 12
@@ -21,7 +21,7 @@ _THREATS_COUNTED = 6
 
 def choose(view: View, me: Bot[Options]) -> Play | None:
     """A steal if there is one, else a word, else a defence. None means a draw."""
-    if me.random.chance(OVERSIGHTS[me.level]):
+    if me.level == "easy" and me.random.chance(OVERSIGHT):
         return None
     finder = Finder(view, me.seat, me.options, VOCABULARY[me.level])
     for found in _ideas(finder, me):

@@ -6,7 +6,7 @@ from itertools import islice
 from parlor.sdk import Bot, Move
 from parlor_words.rummy_grams.plays import discards, plays
 from parlor_words.rummy_grams.shapes import Discard, Draw, Options, Take, View
-from parlor_words.tiles import COUNTS
+from parlor_words.tiles import COUNTS, without
 from parlor_words.word_game import VOCABULARY
 
 _PLAYS_WEIGHED = 12
@@ -23,6 +23,11 @@ def choose(view: View, me: Bot[Options]) -> Move:
     def fewest_left(tiles: str) -> int:
         return next((len(left) for _, left in found(tiles)), len(tiles))
 
+    def worth(tiles: str) -> tuple[int, int, bool, int]:
+        """Fewer is better. A hard bot also looks ahead, to the play that the tiles hold ready."""
+        ahead = fewest_left(tiles) if me.level == "hard" else 0
+        return (-len(tiles), -ahead, *_promise(tiles))
+
     if view.phase == "draw":
         if me.level == "easy" or not view.face_up:
             return Draw()
@@ -30,11 +35,11 @@ def choose(view: View, me: Bot[Options]) -> Move:
         better = fewest_left(hand + view.face_up.letter) <= max(fewest_left(hand), 1)
         return Take() if better and any(found(hand + view.face_up.letter)) else Draw()
     if view.phase == "play" and (options := list(found(hand))):
-        return max(options, key=lambda play: (-len(play[1]), _promise(play[1])))[0]
+        return max(options, key=lambda play: worth(play[1]))[0]
     letters = discards(hand, view.taken.letter if view.taken else "")
     if me.level == "easy":
         return Discard(me.random.choice(letters))
-    return Discard(max(letters, key=lambda letter: _promise(hand.replace(letter, "", 1))))
+    return Discard(max(letters, key=lambda letter: worth(without(hand, letter))))
 
 
 def _promise(hand: str) -> tuple[bool, int]:
