@@ -7,7 +7,7 @@ from parlor.sdk import Bot, Level, Move
 from parlor_cards.deck import DOLLAR, ZERO
 from parlor_cards.floor.bodies import CallCorner, ToBusiness, Trade
 from parlor_cards.floor.scoring import Scoring
-from parlor_cards.floor.spares import spare_packets
+from parlor_cards.floor.spares import matching, spare_packets
 from parlor_cards.floor.state import Cards
 from parlor_cards.floor.view import FloorView, Offer
 
@@ -20,7 +20,7 @@ class Manner:
     pause: tuple[float, float]
     """In units of `bot_seconds`."""
     care: float
-    """How often it weighs a trade. Otherwise any spare packet and any offer will do."""
+    """How often it weighs a trade; otherwise any will do. Below 1, to break out of ruts."""
     keeps_dollar: bool
     sheds_zero: bool
     """Whether it would sooner trade the Z away than call a corner worth nothing."""
@@ -29,7 +29,7 @@ class Manner:
 MANNERS: dict[Level, Manner] = {
     "easy": Manner(pause=(0.8, 1.8), care=0.0, keeps_dollar=False, sheds_zero=False),
     "medium": Manner(pause=(0.6, 1.5), care=0.5, keeps_dollar=True, sheds_zero=False),
-    "hard": Manner(pause=(0.5, 1.2), care=1.0, keeps_dollar=True, sheds_zero=True),
+    "hard": Manner(pause=(0.5, 1.2), care=0.85, keeps_dollar=True, sheds_zero=True),
 }
 
 
@@ -37,35 +37,33 @@ def choose(view: FloorView, me: Bot[Any], scoring: Scoring) -> Move | None:
     if view.phase == "dealt":
         return ToBusiness(heat=view.heat)
     manner = MANNERS[me.level]
-    if scoring.has_book(view.hand, view.book_size) and not (
-        manner.sheds_zero and ZERO in view.hand
-    ):
+    holds_out = manner.sheds_zero and ZERO in view.hand
+    if scoring.has_book(view.hand, view.book_size) and not holds_out:
         return CallCorner(heat=view.heat)
     packets = spare_packets(view.hand, view.largest_packet, me.random)
     if DOLLAR in view.hand and not manner.keeps_dollar:
         packets.append((DOLLAR,))
     careful = me.random.chance(manner.care)
-    trades = [
-        (offer, packet)
-        for offer in _offers_to_consider(view, me.seat)
-        for packet in packets
-        if len(packet) == offer.size
-    ]
-    # A bot whose own offer stands takes what it can get, so some trade is always possible.
-    if careful:
-        fresh = [trade for trade in trades if not _hands_back(view, *trade)]
-        trades = fresh or (trades if view.offered else [])
-    if trades:
-        offer, packet = me.random.choice(_largest(trades) if careful else trades)
-        return Trade(packet, offer.id, heat=view.heat)
+    offers = _offers_to_consider(view, me.seat)
+    # A bot whose own offer stands takes what it can get, so the trading never stops.
+    if careful and view.offers_left and not view.offered:
+        offers = [offer for offer in offers if _promising(view, offer)]
+    if trades := matching(offers, packets):
+        if careful:
+            best = max(_merit(view, cards) for _, cards in trades)
+            trades = [(offer, cards) for offer, cards in trades if _merit(view, cards) == best]
+        offer, cards = me.random.choice(trades)
+        return Trade(cards, offer.id, heat=view.heat)
+    if not view.offers_left:
+        return None
     if view.offered:
-        smaller = [packet for packet in packets if len(packet) < len(view.offered)]
-        if not smaller or me.random.chance(0.7):
-            return None
-        packets = smaller
-    elif careful:
-        most = max(map(len, packets))
-        packets = [packet for packet in packets if len(packet) == most]
+        smaller = [cards for cards in packets if len(cards) < len(view.offered)]
+        if smaller and me.random.chance(0.3):
+            return Trade(me.random.choice(smaller), heat=view.heat)
+        return None
+    if careful:
+        best = max(_merit(view, cards) for cards in packets)
+        packets = [cards for cards in packets if _merit(view, cards) == best]
     return Trade(me.random.choice(packets), heat=view.heat)
 
 
@@ -81,11 +79,15 @@ def _offers_to_consider(view: FloorView, seat: int) -> list[Offer]:
     return [offer for offer in view.offers if offer.seat in others]
 
 
-def _hands_back(view: FloorView, offer: Offer, packet: Cards) -> bool:
-    """The last partner is likely to be offering the very cards that they just got from us."""
-    return view.received is not None and view.received.partner == offer.seat
+def _promising(view: FloorView, offer: Offer) -> bool:
+    """The last partner is likely to be offering the very cards that we just gave them."""
+    return view.received is None or offer.seat != view.received.partner
 
 
-def _largest(trades: list[tuple[Offer, Cards]]) -> list[tuple[Offer, Cards]]:
-    most = max(offer.size for offer, _ in trades)
-    return [(offer, packet) for offer, packet in trades if offer.size == most]
+def _merit(view: FloorView, cards: Cards) -> int:
+    """Large packets bring more cards in. But a lone rival collects what we hold least of."""
+    if len(view.scores) == 2:
+        theirs = min((book.product for book in view.books), key=view.hand.count)
+        if theirs in cards:
+            return -len(cards)
+    return len(cards)

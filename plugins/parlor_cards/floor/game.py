@@ -24,9 +24,9 @@ from parlor_cards.deck import Card, in_order
 from parlor_cards.floor import bot, heats, trading
 from parlor_cards.floor.bodies import CallCorner, FloorMove, ToBusiness, Trade, Withdraw
 from parlor_cards.floor.events import FLOOR_EVENTS
+from parlor_cards.floor.listing import listed_moves
 from parlor_cards.floor.options import FloorOptions, House
 from parlor_cards.floor.scoring import Scoring
-from parlor_cards.floor.spares import spare_packets
 from parlor_cards.floor.state import Floor, Seats
 from parlor_cards.floor.view import FloorView, view_of
 
@@ -163,22 +163,7 @@ class FloorGame(Game[Options, Floor, FloorView]):
         return NotNow("not_trading", "Your table has finished this heat.")
 
     def moves(self, state: Floor, seat: int) -> Iterator[Move]:
-        """Only trades that lose no ground, so that even a random choice works toward a corner."""
-        view = view_of(state, seat)
-        if view.phase == "dealt":
-            yield ToBusiness(heat=view.heat)
-            return
-        if self.scoring.has_book(view.hand, view.book_size):
-            yield CallCorner(heat=view.heat)
-        # The order changes with every offer, or clients that pick the first would go in circles.
-        lots = Random("moves", f"{state.last_offer}/{seat}")
-        packets = lots.shuffled(spare_packets(view.hand, view.largest_packet, lots))
-        for offer in lots.shuffled(each for each in view.offers if each.seat != seat):
-            yield from (Trade(p, offer.id, heat=view.heat) for p in packets if len(p) == offer.size)
-        if state.cries[seat] < trading.MOST_CRIES:
-            yield from (Trade(packet, heat=view.heat) for packet in packets)
-        if view.offered:
-            yield Withdraw(heat=view.heat)
+        return listed_moves(state, seat, self.scoring)
 
     def bot(self, view: FloorView, me: Bot[Options]) -> Move | None:
         return bot.choose(view, me, self.scoring)

@@ -1,9 +1,12 @@
 """The packets that a hand can part with and be no further from a corner."""
 
+from collections.abc import Iterable, Sequence
+
 from parlor.sdk import Random
 from parlor_cards.deck import ZERO
 from parlor_cards.floor.hands import groups
 from parlor_cards.floor.state import Cards
+from parlor_cards.floor.view import Offer
 
 
 def spare_packets(hand: Cards, largest: int, random: Random) -> list[Cards]:
@@ -21,3 +24,8 @@ def spare_packets(hand: Cards, largest: int, random: Random) -> list[Cards]:
     if ZERO in hand:
         packets = [(*packet, ZERO) for packet in [(), *packets]]
     return [packet for packet in packets if len(packet) <= largest]
+
+
+def matching(offers: Iterable[Offer], packets: Sequence[Cards]) -> list[tuple[Offer, Cards]]:
+    """Each offer, with each packet that could be given for it."""
+    return [(offer, packet) for offer in offers for packet in packets if len(packet) == offer.size]

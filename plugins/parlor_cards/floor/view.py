@@ -8,6 +8,7 @@ from parlor.sdk import Meta
 from parlor_cards.deck import Card
 from parlor_cards.floor.heats import books_for
 from parlor_cards.floor.state import Cards, Corner, Floor, Phase, Receipt
+from parlor_cards.floor.trading import MOST_CRIES
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,7 @@ class FloorView:
     offers: Annotated[tuple[Offer, ...], Meta(description="At your table, oldest first.")]
     scores: Annotated[tuple[int, ...], Meta(description="By seat.")]
     offered: Annotated[Cards, Meta(description="The cards in your own standing offer.")]
+    offers_left: Annotated[int, Meta(description="Yours in this heat. A withdrawal uses one too.")]
     hand_sizes: Annotated[tuple[int, ...], Meta(description="By seat.")]
     books: Annotated[tuple[Price, ...], Meta(description="The products at your table.")]
     book_size: int
@@ -72,6 +74,7 @@ def view_of(floor: Floor, seat: int | None) -> FloorView:
         offers=tuple(Offer(each.id, each.seat, len(each.cards)) for each in offers),
         scores=floor.scores,
         offered=standing.cards if standing else (),
+        offers_left=0 if seat is None else max(0, MOST_CRIES - floor.cries[seat]),
         hand_sizes=tuple(map(len, floor.hands)),
         books=_prices(players),
         book_size=floor.house.book_size,
