@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from parlor.store.cluster import Cluster
+from tests.harness import Server, new_database
+
 
 @pytest.fixture
 def stored(request):
@@ -16,3 +19,48 @@ def stored(request):
         assert text.splitlines() == path.read_text().splitlines()
 
     return compare
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    cluster = Cluster(tmp_path_factory.mktemp("cluster"))
+    with cluster.running():
+        yield cluster
+
+
+@pytest.fixture
+def database(cluster):
+    """An empty database's URL, for a test that runs servers of its own."""
+    return new_database(cluster)
+
+
+@pytest.fixture(scope="session")
+def server(cluster):
+    """A node of two workers that tests share, with limits off and seeds allowed."""
+    with Server(new_database(cluster), workers=2) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def other_server(server):
+    """A second node on the same database."""
+    with Server(server.database_url) as other:
+        yield other
+
+
+@pytest.fixture(scope="session")
+def strict_server(cluster):
+    """A node with every default."""
+    defaults = {"PARLOR_RATE_LIMITS": None, "PARLOR_SANDBOX": None}
+    with Server(new_database(cluster), workers=2, **defaults) as server:
+        yield server
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.failed:
+        for name, value in getattr(item, "funcargs", {}).items():
+            if isinstance(value, Server):
+                report.sections.append((f"{name}'s log", value.errors[-6000:]))
+    return report

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass, replace
+from traceback import format_exception_only
 
 import pytest
 
@@ -153,4 +154,4 @@ def test_a_broken_game_fails_the_right_check(broken, check):
     with pytest.raises(Nonconformance) as caught:
         check_game(broken(), seeds=range(3))
     assert caught.value.check == check
-    assert "seed" in caught.value.__notes__[0]
+    assert "seed" in "".join(format_exception_only(caught.value))

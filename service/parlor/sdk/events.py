@@ -25,7 +25,8 @@ class Event:
     def data(self, viewer: int | None) -> dict[str, Any]:
         """The fields that this seat, or a spectator, may see."""
         own = viewer is not None and viewer == self.seat
-        return {name: getattr(self, name) for name in visible_fields(self.__class__, own)}
+        kind: Any = self.__class__
+        return {name: getattr(self, name) for name in visible_fields(kind, own)}
 
 
 def private() -> Any:

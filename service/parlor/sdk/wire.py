@@ -1,7 +1,10 @@
 """Values as JSON."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import fields
 from functools import cache
+from keyword import iskeyword
 from typing import Any, TypeVar
 
 import msgspec
@@ -22,6 +25,15 @@ def publish(value: object) -> bytes:
     if b'":null' in data:
         return _NULL_FIRST_MEMBER.sub(b"{", _NULL_MEMBER.sub(b"", data))
     return data
+
+
+def body_of(move: Any) -> bytes:
+    """A move as a client posts it. A field named for a keyword, as `from_` is, loses its `_`."""
+    return publish({each.name.removesuffix("_"): getattr(move, each.name) for each in fields(move)})
+
+
+def move_from(body: Mapping[str, object], kind: type[T]) -> T:
+    return msgspec.convert({f"{k}_" if iskeyword(k) else k: v for k, v in body.items()}, kind)
 
 
 def unpack(data: bytes | str | msgspec.Raw, kind: type[T]) -> T:

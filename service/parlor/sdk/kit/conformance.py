@@ -42,7 +42,7 @@ def check_game(
     counts = list(seats or seat_counts(game, options))
     scenes = [check_match(game, n, options, seed=seed) for seed in seeds for n in counts]
     ended = any(scene.position.counted < game.step_cap for scene in scenes)
-    require(ended, "ends", "Only the step cap ever ended a match.")
+    require(ended, "ends", f"Only the step cap ended {game.id}, with every seed tried.")
 
 
 def check_match(game: AnyGame, seats: int, options: object = None, *, seed: int = 0) -> Scene:

@@ -1,0 +1,1 @@
+from parlor.server.config import *  # noqa: F403

@@ -1,0 +1,1 @@
+"""HTTP: flask-smorest blueprints, schemas, problems, and the routes built from each plugin."""

@@ -1,0 +1,51 @@
+"""What every request gets on its way through: an id, common headers, a log line and a timing."""
+
+import os
+import re
+import time
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from parlor.api.cors import Cors
+from parlor.api.metrics import request_timer
+from parlor.api.problems import REQUEST_ID
+from parlor.api.routes import OPERATION
+from parlor.logs import write_line
+
+_GIVEN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
+
+
+class Doorway:
+    def __init__(self, app: WSGIApplication, cors: Cors) -> None:
+        self._app = app
+        self._cors = cors
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        began = time.perf_counter()
+        given = environ.get("HTTP_X_REQUEST_ID")
+        request_id = given if given and _GIVEN_ID.fullmatch(given) else os.urandom(8).hex()
+        environ[REQUEST_ID] = request_id
+
+        def respond(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
+            headers.append(("X-Request-Id", request_id))
+            if not any(name == "Cache-Control" for name, _ in headers):
+                headers.append(("Cache-Control", "no-store"))
+            if "HTTP_ORIGIN" in environ:
+                headers += self._cors.headers(environ)
+            seconds = time.perf_counter() - began
+            request_timer(environ.get(OPERATION, "other"), status[:3]).observe(seconds)
+            # The query string is left out: it may hold a stream ticket.
+            write_line(
+                "info",
+                "request",
+                request_id=request_id,
+                method=environ["REQUEST_METHOD"],
+                path=environ["PATH_INFO"],
+                status=int(status[:3]),
+                ms=round(seconds * 1000, 2),
+                address=environ.get("REMOTE_ADDR"),
+            )
+            return start_response(status, headers, exc_info)
+
+        return self._app(environ, respond)

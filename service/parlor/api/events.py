@@ -1,0 +1,130 @@
+"""Following a match: by polling, by long polling, or on a stream."""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+import gevent
+from flask import Request, Response
+from msgspec import Meta
+
+from parlor.api import streaming, viewing
+from parlor.api.auth import Anyone, StreamingAnyone
+from parlor.api.routes import Routes
+from parlor.callers import Caller
+from parlor.hall.update import Update
+from parlor.lines import Line
+from parlor.matches.showing import Event, events_for
+from parlor.node import Node
+from parlor.sdk import Illegal
+from parlor.shapes import Page, Shape
+
+routes = Routes(
+    "Live", "Every viewer gets every event, in order, less the parts private to others."
+)
+
+PAGE_STEPS = 200
+ERRORS = {422: ["no_such_event"], 429: ["too_many_streams"]}
+
+
+class Resuming(Shape, frozen=True):
+    after: Annotated[int, Meta(ge=0, description="The id of the last event that you have.")] = 0
+
+
+class Polling(Resuming, frozen=True):
+    wait: Annotated[
+        float, Meta(ge=0, le=60, description="Seconds to wait, if there is no event yet.")
+    ] = 0
+    cursor: Annotated[
+        Annotated[int, Meta(ge=0)] | None, Meta(description="A page's `next`: the same as `after`.")
+    ] = None
+
+
+@routes.operation("GET", "/v1/matches/<match_id>/events", errors=ERRORS)
+def list_events(
+    node: Node, request: Request, caller: Anyone, match_id: str, query: Polling
+) -> Page[Event]:
+    """Read a match's events.
+
+    With `wait`, the answer comes as soon as there is an event. `next` is given if more are ready.
+    """
+    after = query.after if query.cursor is None else query.cursor
+    update = Update(viewing.visit(node, match_id, caller)[0])
+    with ExitStack() as cleanup:
+        if query.wait and update.match.is_open and after == update.match.last_event_id:
+            line, update = _follow(node, request, caller, match_id, cleanup)
+            with gevent.Timeout(query.wait, False):
+                while after >= update.match.last_event_id and not line.cut:
+                    line.wake.wait()
+                    line.wake.clear()
+                    update = update if line.cut else node.feeds.newer(update)
+        match = update.match
+        eyes = match.eyes(match.admit(caller))
+        events = events_for(node.feeds.entries(update, after, PAGE_STEPS), eyes, after)
+    more = events and events[-1].id < match.last_event_id
+    return Page(events, str(events[-1].id) if more else None)
+
+
+@routes.operation("GET", "/v1/matches/<match_id>/stream", headers=["Last-Event-ID"], errors=ERRORS)
+def stream_match(
+    node: Node, request: Request, caller: StreamingAnyone, match_id: str, query: Resuming
+) -> Response:
+    """Follow a match as server-sent events.
+
+    Each event comes as an unnamed frame with its id. After them, and at the start, the fresh Match
+    comes in a frame named `match`, with no id. Any node resumes from `Last-Event-ID`, with no gap
+    and no repeat. The stream ends with the match, and resuming at its end gets 204.
+    """
+    after = streaming.resume_point(request, query.after)
+    match, _ = viewing.visit(node, match_id, caller)
+    if after > match.last_event_id:
+        raise Illegal("no_such_event", f"The match's last event is {match.last_event_id}.")
+    if not match.is_open and after == match.last_event_id and "Last-Event-ID" in request.headers:
+        return Response(status=204)
+    with ExitStack() as cleanup:
+        line, update = _follow(node, request, caller, match_id, cleanup)
+        return streaming.stream(line, _Reader(node, line, caller, update, after).news, cleanup)
+
+
+def _follow(
+    node: Node, request: Request, caller: Caller | None, match_id: str, cleanup: ExitStack
+) -> tuple[Line, Update]:
+    line = streaming.open_line(node, request, caller, cleanup)
+    cleanup.callback(node.feeds.unfollow, match_id, line.wake)
+    return line, node.feeds.follow(match_id, line.wake)
+
+
+class _Reader:
+    """One stream's place in a match. Readers with the same seat and place share their frames."""
+
+    __slots__ = ("_after", "_caller", "_line", "_node", "_sent", "_update")
+
+    def __init__(
+        self, node: Node, line: Line, caller: Caller | None, update: Update, after: int
+    ) -> None:
+        self._node, self._line, self._caller = node, line, caller
+        self._update, self._after = update, after
+        self._sent = 0
+
+    def news(self) -> bytes | None:
+        update = self._update = self._node.feeds.newer(self._update)
+        match = update.match
+        if self._sent == match.version:
+            return b"" if match.is_open else None
+        seat = match.admit(self._caller)
+        place = (seat, self._after)
+        data = update.frames.get(place)
+        if data is None:
+            entries = self._node.feeds.entries(update, self._after, PAGE_STEPS)
+            events = events_for(entries, match.eyes(seat), self._after)
+            data = b"".join([streaming.frame(event, event.id) for event in events])
+            if events and events[-1].id < match.last_event_id:
+                self._after = events[-1].id
+                self._line.wake.set()
+                return data
+            data += streaming.frame(update.shown(seat, self._node.catalogue), name="match")
+            if len(entries) == 1:
+                update.frames[place] = data
+        self._after, self._sent = match.last_event_id, match.version
+        if not match.is_open:
+            self._line.wake.set()
+        return data

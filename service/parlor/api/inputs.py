@@ -1,0 +1,85 @@
+"""Reading a request's body, query and idempotency key."""
+
+import re
+from collections.abc import Iterator, Mapping
+from hashlib import blake2s
+from typing import Any
+
+import gevent
+import msgspec
+from flask import Request
+from marshmallow import Schema, ValidationError
+
+from parlor.api.problems import FieldError
+from parlor.sdk import Illegal, Refusal
+from parlor.sdk.wire import pack
+from parlor.store.keys import Key
+
+MOST_BYTES = 16_384
+BODY_SECONDS = 10
+_KEY = re.compile(r"[ -~]{1,255}")
+
+
+class TooSlow(Refusal):
+    status = 408
+
+
+class TooLarge(Refusal):
+    status = 413
+
+
+class NotJson(Refusal):
+    status = 415
+
+
+def load(schema: Schema, data: object, path: tuple[str, ...] = ()) -> Any:
+    try:
+        return schema.load(data)  # type: ignore[arg-type]
+    except ValidationError as error:
+        errors = list(_flattened(error.messages, path))[:20]
+        detail = " ".join(f"{each.field or 'The body'}: {each.detail}" for each in errors[:3])
+        raise Illegal("invalid_request", detail, errors=errors) from None
+
+
+def json_body(request: Request) -> object:
+    """No body at all is taken as `{}`."""
+    data = _read(request)
+    if not data:
+        return {}
+    media_type = request.environ.get("CONTENT_TYPE", "").partition(";")[0]
+    if media_type.strip().lower() != "application/json":
+        raise NotJson("unsupported_media_type", "Send the body as Content-Type: application/json.")
+    try:
+        return msgspec.json.decode(data)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Illegal("malformed_json", f"The body can't be read. {error}.") from None
+    except RecursionError:
+        raise Illegal("malformed_json", "The body is nested too deeply.") from None
+
+
+def idempotency_key(request: Request, owner: str, body: object) -> Key | None:
+    name = request.environ.get("HTTP_IDEMPOTENCY_KEY")
+    if name is None:
+        return None
+    if not _KEY.fullmatch(name):
+        detail = "An Idempotency-Key is 1 to 255 printable ASCII characters."
+        raise Illegal("invalid_idempotency_key", detail)
+    return Key(owner, name, blake2s(pack([request.path, body]), digest_size=12).hexdigest())
+
+
+def _read(request: Request) -> bytes:
+    too_large = int(request.environ.get("CONTENT_LENGTH") or 0) > MOST_BYTES
+    with gevent.Timeout(BODY_SECONDS, False):
+        data: bytes = b"" if too_large else request.environ["wsgi.input"].read(MOST_BYTES + 1)
+        if too_large or len(data) > MOST_BYTES:
+            raise TooLarge("body_too_large", f"A body may have {MOST_BYTES} bytes at most.")
+        return data
+    raise TooSlow("body_too_slow", f"The body must arrive within {BODY_SECONDS} seconds.")
+
+
+def _flattened(messages: Any, path: tuple[str, ...]) -> Iterator[FieldError]:
+    if not isinstance(messages, Mapping):
+        yield FieldError(".".join(path), " ".join(messages))
+        return
+    for name, inner in messages.items():
+        yield from _flattened(inner, path if name == "_schema" else (*path, str(name)[:60]))

@@ -1,0 +1,84 @@
+"""Listing and reading matches, whatever their game."""
+
+from datetime import datetime
+from typing import Annotated, get_args
+
+from flask import Request, Response
+from msgspec import Meta
+
+from parlor.api import viewing
+from parlor.api.auth import Anyone, no_token
+from parlor.api.paging import PageQuery
+from parlor.api.routes import Routes
+from parlor.matches.record import NO_APP, Status
+from parlor.matches.replay import Replay, replay_of, result_of
+from parlor.matches.showing import MatchSummary, ShownMatch, summarise
+from parlor.matches.storage import sealed
+from parlor.node import Node
+from parlor.shapes import Id, Page
+from parlor.store.database import AnyRow
+from parlor.store.listing import matches_query
+
+routes = Routes("Matches", "Find and read matches of any game. Each game creates its own.")
+
+
+class Filters(PageQuery, frozen=True, kw_only=True):
+    game: Id | None = None
+    status: Status | None = None
+    mine: Annotated[bool, Meta(description="Only those that you sit in or host.")] = False
+    my_turn: Annotated[bool, Meta(description="Only those that wait on you.")] = False
+
+
+@routes.operation("GET", "/v1/matches", errors={422: ["invalid_cursor"]})
+def list_matches(node: Node, caller: Anyone, query: Filters) -> Page[MatchSummary]:
+    """List matches.
+
+    Yours and the public ones, newest first. `status=waiting` gives the lobby.
+    """
+    own_only = query.mine or query.my_turn
+    if own_only and not caller:
+        raise no_token()
+    statement = matches_query(
+        app_id=caller.app_id if caller else NO_APP,
+        player_id=caller.id if caller else None,
+        public=not own_only,
+        my_turn=query.my_turn,
+        game=query.game and query.game.lower(),
+        statuses=[query.status] if query.status else get_args(Status),
+        before=query.place(tuple[datetime, str]),
+        most=query.limit + 1,
+    )
+
+    def summary(row: AnyRow) -> MatchSummary:
+        match = sealed(row[2])
+        return summarise(match, match.seat_of(caller))
+
+    return query.page(node.database.run(statement), summary, lambda row: (row[0], row[1]))
+
+
+@routes.operation(
+    "GET",
+    "/v1/matches/<match_id>",
+    types={"return": ShownMatch},
+    headers=["If-None-Match"],
+    errors=viewing.ERRORS,
+)
+def get_match(
+    node: Node, request: Request, caller: Anyone, match_id: str, query: viewing.Looking
+) -> Response:
+    """Read a match.
+
+    One request draws the screen. The game's own route gives the same, with its view typed.
+    """
+    return viewing.look(node, request, *viewing.visit(node, match_id, caller), query)
+
+
+@routes.operation("GET", "/v1/matches/<match_id>/replay", errors={409: ["match_not_finished"]})
+def get_replay(node: Node, caller: Anyone, match_id: str) -> Replay:
+    """Download a finished match's replay.
+
+    It holds the seed and every step. `parlor verify` plays it again and checks it.
+    """
+    match, seat = viewing.visit(node, match_id, caller)
+    result_of(match)
+    return replay_of(match, node.archive.entries(match, 0, None), seat)

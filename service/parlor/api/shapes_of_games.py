@@ -1,0 +1,99 @@
+"""The service's shapes, narrowed to one game's options, view and events."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, Any, Literal, get_type_hints
+
+from msgspec import Meta, defstruct
+
+from parlor.matches import showing
+from parlor.matches.events import COMMON
+from parlor.matches.lobby import Plan
+from parlor.matches.record import Visibility
+from parlor.sdk import Level
+from parlor.sdk.events import visible_fields
+from parlor.sdk.game import AnyGame
+from parlor.sdk.position import Clock
+from parlor.shapes import Shape
+
+
+class NewMatch(Shape, frozen=True, kw_only=True):
+    """A match to create."""
+
+    seats: Annotated[
+        Annotated[int, Meta(ge=1, le=100)] | None,
+        Meta(description="By default, the game's usual least."),
+    ] = None
+    bots: Annotated[
+        int, Meta(ge=0, le=100, description="If they fill every seat, the creator watches.")
+    ] = 0
+    bot_level: Level = "medium"
+    options: Annotated[showing.Json | None, Meta(description="The game's own.")] = None
+    clock: Clock | None = None
+    visibility: Annotated[
+        Visibility, Meta(description="A public match is listed, and open to spectators.")
+    ] = "private"
+    seed: Annotated[
+        Annotated[str, Meta(pattern="^[0-9a-fA-F]{64}$")] | None,
+        Meta(description="It shows the deal, so only a sandbox server takes one."),
+    ] = None
+
+    def plan(self, options: object) -> Plan:
+        clock = self.clock or Clock()
+        return Plan(
+            self.seats, self.bots, self.bot_level, options, clock, self.visibility, self.seed
+        )
+
+
+def prefix_of(game: AnyGame) -> str:
+    return game.id.title().replace("-", "")
+
+
+@cache
+def new_match_of(game: AnyGame) -> type:
+    options = ("options", game.options_type | None, None)
+    return _narrowed(
+        f"{prefix_of(game)}NewMatch", NewMatch, [options], f"A {game.title} to create."
+    )
+
+
+@cache
+def match_of(game: AnyGame) -> type:
+    event = Annotated[showing.Event, Meta(extra={"any_of": events_of(game)})]
+    members = [
+        ("options", game.options_type),
+        ("view", game.view_type | None, None),
+        ("events", tuple[event, ...] | None, None),
+    ]
+    doc = f"A match of {game.title}: all that a client needs to draw the screen."
+    return _narrowed(f"{prefix_of(game)}Match", showing.ShownMatch, members, doc)
+
+
+def events_of(game: AnyGame) -> list[type]:
+    """The plain Event comes last, so that a client still reads a type that is added later."""
+    kinds: list[tuple[str, Any]] = [(prefix_of(game), kind) for kind in game.events]
+    kinds += [("", kind) for kind in COMMON]
+    return [*(_event(prefix, kind) for prefix, kind in kinds), showing.Event]
+
+
+@cache
+def _event(prefix: str, kind: Any) -> type:
+    hints = get_type_hints(kind, include_extras=True)
+    name = f"{prefix}{kind.__name__}"
+    data = [(each, hints[each]) for each in visible_fields(kind, True)]
+    data_type = _narrowed(f"{name}Data", Shape, data, f"The data of a `{kind.type}` event.")
+    members = [("type", Literal[kind.type]), ("data", data_type)]
+    return _narrowed(f"{name}Event", showing.Event, members, kind.__doc__ or "")
+
+
+def _narrowed(name: str, base: type[Shape], members: Sequence[Any], doc: str) -> type:
+    namespace = {"__doc__": doc}
+    return defstruct(
+        name,
+        members,
+        bases=(base,),
+        module=__name__,
+        namespace=namespace,
+        frozen=True,
+        kw_only=True,
+    )

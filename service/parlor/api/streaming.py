@@ -1,0 +1,67 @@
+"""Server-sent events, for any kind of stream."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+
+from flask import Request, Response
+from sqlalchemy.exc import SQLAlchemyError
+
+from parlor.callers import Caller
+from parlor.lines import Line
+from parlor.node import Node
+from parlor.sdk import Illegal, Refusal
+from parlor.sdk.wire import publish
+
+HEARTBEAT_SECONDS = 15
+"""Well inside a proxy's usual 60, and how soon a vanished reader is noticed."""
+
+HEARTBEAT = b":\n\n"
+
+
+def open_line(node: Node, request: Request, caller: Caller | None, cleanup: ExitStack) -> Line:
+    owner, token_id = (caller.id, caller.token_id) if caller else (request.remote_addr, None)
+    line = node.lines.open(owner or "", token_id)
+    cleanup.callback(node.lines.close, line)
+    return line
+
+
+def resume_point(request: Request, after: int) -> int:
+    """Last-Event-ID wins, since EventSource reconnects with the URL that it was first given."""
+    header = request.headers.get("Last-Event-ID", "").strip()
+    if header and not (header.isascii() and header.isdigit() and len(header) < 19):
+        raise Illegal("invalid_request", "Last-Event-ID must be an event's id.")
+    return int(header) if header else after
+
+
+def frame(value: object, event_id: int | None = None, name: str = "") -> bytes:
+    head = b"event: %b\n" % name.encode() if name else b""
+    if event_id is not None:
+        head += b"id: %d\n" % event_id
+    return b"%bdata: %b\n\n" % (head, publish(value))
+
+
+def stream(line: Line, news: Callable[[], bytes | None], cleanup: ExitStack) -> Response:
+    """Send what `news` gives each time that the line wakes. None ends the stream.
+
+    `news` sets the line's `wake` itself when it has more to give at once.
+    """
+
+    def chunks() -> Iterator[bytes]:
+        yield b"retry: 1000\n\n"
+        while not line.cut:
+            line.wake.clear()
+            try:
+                data = news()
+            except (Refusal, SQLAlchemyError):
+                return  # The reader reconnects, and is told why or carries on.
+            if data is None:
+                return
+            if data:
+                yield data
+            while not line.wake.wait(HEARTBEAT_SECONDS):
+                yield HEARTBEAT
+
+    headers = {"X-Accel-Buffering": "no", "Cache-Control": "no-store, no-transform"}
+    response = Response(chunks(), headers=headers, content_type="text/event-stream")
+    response.call_on_close(cleanup.pop_all().close)
+    return response

@@ -1,0 +1,47 @@
+"""The service's own refusals, beside the two that games raise."""
+
+import math
+
+from parlor.sdk import Refusal
+
+
+class CannotStart(Exception):
+    """Something for the operator to put right. The message says what."""
+
+
+class Unauthorized(Refusal):
+    status = 401
+
+
+class Forbidden(Refusal):
+    status = 403
+
+
+class Missing(Refusal):
+    status = 404
+
+
+class Stale(Refusal):
+    status = 412
+
+
+class GameFailed(Refusal):
+    status = 500
+
+    def __init__(self, game: str) -> None:
+        super().__init__("game_failed", f"The {game} plugin failed on this request.")
+
+
+class Later(Refusal):
+    """A refusal that says when to try again."""
+
+    def __init__(self, code: str, detail: str, retry_after: float = 1) -> None:
+        super().__init__(code, detail, retry_after=math.ceil(retry_after))
+
+
+class TooMany(Later):
+    status = 429
+
+
+class Unavailable(Later):
+    status = 503

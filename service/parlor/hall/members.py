@@ -1,0 +1,59 @@
+"""Keeping track of who is in a match and who may join, within each player's quotas."""
+
+from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from parlor.errors import Missing, TooMany
+from parlor.ids import moment
+from parlor.matches.log import Change
+from parlor.matches.record import Match
+from parlor.settings import Settings
+from parlor.store.models import MatchRow, MemberRow, PlayerRow
+from parlor.store.players import lock_players
+
+
+def record_members(settings: Settings, session: Session, change: Change) -> None:
+    match = change.match
+    places = _places(match)
+    newcomers = places.keys() - (_places(change.before) if change.before.version else ())
+    lock_players(session, newcomers)
+    for player_id in newcomers:
+        _check_room(settings, session, player_id, watching=places[player_id] is None)
+    session.execute(delete(MemberRow).where(MemberRow.match_id == match.id))
+    rows = [
+        {
+            "match_id": match.id,
+            "player_id": player_id,
+            "seat": seat,
+            "open": match.is_open and seat not in match.left,
+            "created_at": moment(match.created_at),
+        }
+        for player_id, seat in places.items()
+    ]
+    if rows:
+        session.execute(insert(MemberRow), rows)
+    if match.invite_code != change.before.invite_code:
+        session.execute(
+            update(MatchRow).filter_by(id=match.id).values(invite_code=match.invite_code)
+        )
+
+
+def _places(match: Match) -> dict[str, int | None]:
+    host = {match.host_id: None} if match.host_id else {}
+    return {**host, **{player_id: seat for seat, player_id in match.people.items()}}
+
+
+def _check_room(settings: Settings, session: Session, player_id: str, watching: bool) -> None:
+    theirs = select(func.count()).where(MemberRow.player_id == player_id, MemberRow.open)
+    counts = (theirs.scalar_subquery(), theirs.where(MemberRow.seat.is_(None)).scalar_subquery())
+    row = session.execute(select(*counts).where(PlayerRow.id == player_id)).first()
+    if not row:
+        raise Missing("player_not_found", "That player has deleted their account.")
+    if settings.rate_limits == "off":
+        return
+    if row[0] >= settings.open_matches:
+        detail = f"A player may be in {settings.open_matches} open matches at once."
+        raise TooMany("too_many_matches", detail, retry_after=60)
+    if watching and row[1] >= settings.bot_matches:
+        detail = f"A player may run {settings.bot_matches} bot-only matches at once."
+        raise TooMany("too_many_bot_matches", detail, retry_after=60)

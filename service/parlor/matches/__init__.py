@@ -1,0 +1,1 @@
+"""A match from lobby to replay, as pure functions. No Flask and no SQL."""

@@ -1,0 +1,55 @@
+"""gunicorn's settings and hooks, for `parlor serve` and gunicorn.conf.py alike."""
+
+from gevent import monkey
+
+# psycopg chooses how to wait when it is imported. Unpatched, it would block the whole worker.
+monkey.patch_all()
+
+import atexit  # noqa: E402
+import gc  # noqa: E402
+import os  # noqa: E402
+import resource  # noqa: E402
+import shutil  # noqa: E402
+import tempfile  # noqa: E402
+from contextlib import ExitStack  # noqa: E402
+from typing import Any  # noqa: E402
+
+from parlor import logs  # noqa: E402
+from parlor.store.opening import database_of  # noqa: E402
+
+_until_exit = ExitStack()
+_master = os.getpid()
+atexit.register(lambda: _until_exit.close() if os.getpid() == _master else None)
+
+# prometheus_client reads this when it is imported.
+os.environ["PROMETHEUS_MULTIPROC_DIR"] = _metrics = tempfile.mkdtemp(prefix="parlor-metrics-")
+_until_exit.callback(shutil.rmtree, _metrics, ignore_errors=True)
+logs.configure()
+
+_files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1] % 2**32, 65_536)
+resource.setrlimit(resource.RLIMIT_NOFILE, (_files, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+
+worker_class = "parlor.server.worker.Worker"
+workers = min(os.cpu_count() or 1, 4)
+worker_connections = max(_files - 200, 100)
+preload_app = True  # Workers share the lexicon's memory and the rate limiter's counts.
+keepalive = 75  # Longer than a load balancer's usual 60, so that it closes first.
+graceful_timeout = 15
+control_socket_disable = True
+forwarded_allow_ips = ""
+logger_class = "parlor.server.worker.Logger"
+
+
+def on_starting(arbiter: Any) -> None:
+    _until_exit.enter_context(database_of(arbiter.app.wsgi().extensions["parlor"].settings))
+
+
+def when_ready(arbiter: Any) -> None:
+    gc.freeze()  # What is loaded by now lasts for good, so the collector needn't walk it.
+    print(f"Parlor is serving. Its docs are at {arbiter.LISTENERS[0]}/docs", flush=True)
+
+
+def child_exit(arbiter: Any, worker: Any) -> None:
+    from prometheus_client import multiprocess
+
+    multiprocess.mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]

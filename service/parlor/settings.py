@@ -1,0 +1,69 @@
+"""Settings, read from the environment and checked at start."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Annotated, Literal, get_type_hints
+
+import msgspec
+import platformdirs
+from msgspec import Meta
+
+from parlor.errors import CannotStart
+from parlor.sdk.position import DAY
+
+Switch = Literal["on", "off"]
+Count = Annotated[int, Meta(ge=1)]
+Seconds = Annotated[float, Meta(gt=0, le=3650 * DAY)]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each is set by PARLOR_ and its name in capitals, and is described in docs/operation.md."""
+
+    database_url: Annotated[str, Meta(pattern=r"^postgres(ql)?(\+psycopg)?://")] = ""
+    data_dir: str = ""
+    pool_size: Count = 10
+    games: str = ""
+    sandbox: Switch = "off"
+    guests: Switch = "on"
+    cors_origins: str = "*"
+    trusted_proxies: Annotated[int, Meta(ge=0)] = 0
+    metrics_token: str = ""
+    rate_limits: Switch = "on"
+    requests_per_second: Count = 100
+    open_matches: Count = 100
+    bot_matches: Count = 5
+    open_streams: Count = 50
+    lobby_seconds: Seconds = DAY
+    idle_seconds: Seconds = 7 * DAY
+
+    @classmethod
+    def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
+        hints = get_type_hints(cls, include_extras=True)
+        given = {}
+        for name in (each.name for each in fields(cls)):
+            if text := environ.get(variable(name), "").strip():
+                try:
+                    value = text.lower() if hints[name] is Switch else text
+                    given[name] = msgspec.convert(value, hints[name], strict=False)
+                except msgspec.ValidationError as error:
+                    cause = "Expected on or off" if hints[name] is Switch else error
+                    raise CannotStart(f"{variable(name)} is not valid. {cause}.") from None
+        return cls(**given)
+
+    @property
+    def data_folder(self) -> Path:
+        if self.data_dir:
+            return Path(self.data_dir).expanduser().resolve()
+        return platformdirs.user_data_path("parlor")
+
+
+def variable(name: str) -> str:
+    return "DATABASE_URL" if name == "database_url" else f"PARLOR_{name.upper()}"
+
+
+def listed(text: str) -> list[str]:
+    """The items of a comma-separated setting."""
+    return text.lower().replace(",", " ").split()

@@ -1,0 +1,1 @@
+"""Postgres: the only truth, and the only coordination between workers."""

@@ -1,0 +1,89 @@
+"""Hints between workers, by NOTIFY. One may be lost, so each only says where to look."""
+
+import logging
+import os
+import secrets
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import gevent
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from parlor.store.database import Database
+
+log = logging.getLogger(__name__)
+
+CHANNEL = "parlor"
+MOST_BYTES = 7900  # Postgres takes under 8,000, and the sender's name comes first.
+
+MATCH, INBOX, PLAYER = "m", "i", "p"
+"""Topics: a match took a step; a player has a notice; a player's name or tokens changed."""
+
+
+def this_worker() -> str:
+    return _name_of(os.getpid())
+
+
+@cache
+def _name_of(pid: int) -> str:
+    return secrets.token_hex(6)
+
+
+def send(session: Session, topic: str, subject: str) -> None:
+    """Every worker, this one included, hears of it when the session commits."""
+    session.execute(select(func.pg_notify(CHANNEL, f"{this_worker()} {topic}:{subject}")))
+
+
+class Listener:
+    """One LISTEN connection for a worker. Its callbacks must not block."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._callbacks: dict[str, list[Callable[[str], object]]] = defaultdict(list)
+        self._on_connect: list[Callable[[], object]] = []
+        self.connected = False
+
+    def on(self, topic: str, heard: Callable[[str], object], missed: Callable[[], object]) -> None:
+        """`missed` is called on each new connection, since any hint may have gone by."""
+        self._callbacks[topic].append(heard)
+        self._on_connect.append(missed)
+
+    def run(self) -> None:
+        while True:
+            try:
+                self._listen()
+            except Exception as error:
+                if self.connected:
+                    log.warning("Lost the database: %s", error)
+            self.connected = False
+            gevent.sleep(0.25)
+
+    def _listen(self) -> None:
+        with self._database.engine.connect() as pooled:
+            link: Any = pooled.connection.driver_connection
+            try:
+                link.execute(f"LISTEN {CHANNEL}")
+                self.connected = True
+                for missed in self._on_connect:
+                    missed()
+                while True:
+                    for notify in link.notifies(timeout=5):
+                        self._dispatch(notify.payload)
+                    with gevent.Timeout(5, TimeoutError("It does not answer.")):
+                        link.execute("SELECT 1")
+            finally:
+                pooled.invalidate()
+                # Whatever cut this connection has most likely cut the idle ones too.
+                self._database.engine.pool.dispose()
+
+    def _dispatch(self, payload: str) -> None:
+        sender, *hints = payload.split()
+        own = sender == this_worker()
+        for hint in hints:
+            topic, _, subject = hint.partition(":")
+            if not (own and topic == MATCH):  # A worker has told itself of its own steps.
+                for heard in self._callbacks.get(topic, ()):
+                    heard(subject)

@@ -1,0 +1,165 @@
+"""The tables that every capability builds on. A capability keeps its own beside its code."""
+
+from datetime import datetime
+from typing import Annotated, Any, ClassVar
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    DateTime,
+    Double,
+    ForeignKey,
+    Index,
+    MetaData,
+    SmallInteger,
+    Text,
+    func,
+    text,
+)
+from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+PrimaryKey = Annotated[str, mapped_column(primary_key=True)]
+Created = Annotated[datetime, mapped_column(server_default=func.now())]
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "%(table_name)s_pkey",
+            "ix": "%(table_name)s_%(column_0_N_name)s_idx",
+            "uq": "%(table_name)s_%(column_0_N_name)s_key",
+            "fk": "%(table_name)s_%(column_0_N_name)s_fkey",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        # Ids are compared as bytes, which is several times quicker than by locale.
+        str: Text(collation="C"),
+        float: Double(),
+        datetime: DateTime(timezone=True),
+        dict[str, Any]: JSONB(),
+    }
+
+
+class PlayerRow(Base):
+    __tablename__ = "players"
+
+    id: Mapped[PrimaryKey]
+    app_id: Mapped[str]
+    name: Mapped[str]
+    created_at: Mapped[Created]
+
+
+class TokenRow(Base):
+    """A bearer token, or, with a parent and an expiry, a stream ticket."""
+
+    __tablename__ = "tokens"
+
+    id: Mapped[PrimaryKey]
+    hash: Mapped[bytes] = mapped_column(unique=True)
+    player_id: Mapped[str] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"), index=True)
+    label: Mapped[str | None]
+    parent_id: Mapped[str | None] = mapped_column(
+        ForeignKey("tokens.id", ondelete="CASCADE"), index=True
+    )
+    expires_at: Mapped[datetime | None] = mapped_column(index=True)
+    created_at: Mapped[Created]
+
+
+PUBLIC = text("visibility = 'public'")
+
+
+class MatchRow(Base):
+    """`record` is the match, as JSON. The other columns repeat what queries need from it.
+
+    An ordinary move changes no indexed column, so Postgres rewrites the row within its page.
+    """
+
+    __tablename__ = "matches"
+    __table_args__ = (
+        Index(None, "app_id", "status", "created_at", "id", postgresql_where=PUBLIC),
+        Index(None, "app_id", "game", "status", "created_at", "id", postgresql_where=PUBLIC),
+        Index(None, "bots_only", "wake_at", postgresql_where=text("wake_at IS NOT NULL")),
+    )
+
+    id: Mapped[PrimaryKey]
+    game: Mapped[str]
+    app_id: Mapped[str]
+    invite_code: Mapped[str] = mapped_column(index=True)
+    bots_only: Mapped[bool]
+    created_at: Mapped[datetime]
+    status: Mapped[str] = mapped_column(server_default="waiting")
+    visibility: Mapped[str] = mapped_column(server_default="private")
+    version: Mapped[int] = mapped_column(server_default="0")
+    to_act: Mapped[list[int]] = mapped_column(ARRAY(SmallInteger), server_default="{}")
+    wake_at: Mapped[float | None]
+    """No later than the next thing due. A move only ever brings it forward."""
+    stepped_at: Mapped[Created]
+    record: Mapped[str] = mapped_column(server_default="")
+
+
+class StepRow(Base):
+    """The append-only log. It has no foreign key, whose check would tax every move."""
+
+    __tablename__ = "steps"
+
+    match_id: Mapped[PrimaryKey]
+    last_event_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    entry: Mapped[str]
+
+
+class MemberRow(Base):
+    """A player's place in a match: a seat, or none for a host who watches."""
+
+    __tablename__ = "members"
+    __table_args__ = (
+        Index(None, "player_id", "created_at", "match_id"),
+        Index("members_open_idx", "player_id", "created_at", postgresql_where=text("open")),
+    )
+
+    match_id: Mapped[str] = mapped_column(
+        ForeignKey("matches.id", ondelete="CASCADE"), primary_key=True
+    )
+    player_id: Mapped[str] = mapped_column(
+        ForeignKey("players.id", ondelete="CASCADE"), primary_key=True
+    )
+    seat: Mapped[int | None] = mapped_column(SmallInteger)
+    open: Mapped[bool]
+    """The match is not over, and they have not left it."""
+    created_at: Mapped[datetime]
+    """The match's."""
+
+
+class KeyRow(Base):
+    """An idempotency key, with the step that it made or else the reply that it got."""
+
+    __tablename__ = "idempotency_keys"
+
+    owner: Mapped[PrimaryKey]
+    key: Mapped[PrimaryKey]
+    fingerprint: Mapped[str]
+    match_id: Mapped[str | None]
+    last_event_id: Mapped[int | None]
+    reply: Mapped[bytes | None]
+    created_at: Mapped[Created] = mapped_column(index=True)
+
+
+class NoticeRow(Base):
+    """A trigger gives each its id while holding the player's lock, so that one player's notices
+    commit in the order of their ids. Insert several in the order of their players' ids."""
+
+    __tablename__ = "notices"
+
+    player_id: Mapped[PrimaryKey]
+    id: Mapped[int] = mapped_column(BigInteger, primary_key=True, autoincrement=False)
+    app_id: Mapped[str]
+    type: Mapped[str]
+    data: Mapped[dict[str, Any]]
+    created_at: Mapped[Created] = mapped_column(index=True)
+
+
+class ThrottleRow(Base):
+    __tablename__ = "throttles"
+
+    key: Mapped[PrimaryKey]
+    clear_at: Mapped[float]

@@ -1,0 +1,54 @@
+"""Players and their tokens. Only a token's hash is stored."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import datetime
+from hashlib import sha256
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from parlor.ids import new_id
+from parlor.store.models import PlayerRow, TokenRow
+
+
+def create_player(session: Session, name: str, app_id: str) -> PlayerRow:
+    player = PlayerRow(id=new_id(), name=name, app_id=app_id)
+    session.add(player)
+    session.flush()
+    return player
+
+
+def issue_token(
+    session: Session,
+    player_id: str,
+    label: str | None = None,
+    parent_id: str | None = None,
+    expires_at: datetime | None = None,
+) -> tuple[TokenRow, str]:
+    """The new token's row, and the secret, which can't be had again."""
+    secret = secrets.token_urlsafe(32)
+    token = TokenRow(
+        id=new_id(),
+        hash=token_hash(secret),
+        player_id=player_id,
+        label=label,
+        parent_id=parent_id,
+        expires_at=expires_at,
+    )
+    session.add(token)
+    return token, secret
+
+
+def token_hash(secret: str) -> bytes:
+    """256 random bits need no slow hash."""
+    return sha256(secret.encode()).digest()
+
+
+def lock_players(session: Session, player_ids: Iterable[str]) -> None:
+    """Hold these players until the commit. It is the lock that writing a notice takes.
+
+    Take it after any match's row, and for all the players at once.
+    """
+    for player_id in sorted(player_ids):
+        session.execute(select(func.pg_advisory_xact_lock(1, func.hashtext(player_id))))

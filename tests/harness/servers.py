@@ -1,0 +1,127 @@
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import psycopg
+
+from tests.harness.clients import Client, eventually
+
+ROOT = Path(__file__).parents[2]
+PARLOR = str(Path(sys.executable).parent / "parlor")
+OPEN_HOUSE = {"PARLOR_RATE_LIMITS": "off", "PARLOR_SANDBOX": "on"}
+
+
+def new_database(cluster):
+    """The URL of an empty database."""
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(cluster.url.render_as_string(), autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return cluster.url.set(database=name).render_as_string()
+
+
+def plugin_path(folder, **games):
+    """A PYTHONPATH on which these "module:Class" of the tests are installed games."""
+    info = folder / "test_games-1.dist-info"
+    info.mkdir(parents=True)
+    (info / "METADATA").write_text("Name: test-games\nVersion: 1\n")
+    lines = [f"{name.replace('_', '-')} = {target}" for name, target in games.items()]
+    (info / "entry_points.txt").write_text("\n".join(["[parlor.games]", *lines]))
+    return f"{folder}{os.pathsep}{ROOT}"
+
+
+class Server:
+    """`parlor serve` on a free port. Keywords are environment variables; None unsets one."""
+
+    def __init__(self, database_url=None, workers=1, command=None, cwd=None, user=None, **environ):
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("PARLOR_")}
+        merged = {**inherited, **OPEN_HOUSE, "DATABASE_URL": database_url, **environ}
+        self.environ = {name: str(value) for name, value in merged.items() if value is not None}
+        self.database_url = database_url
+        self.port = 0
+        self._command = command
+        self._workers = workers
+        self._options = {"cwd": cwd, "user": user, "start_new_session": True}
+        self._log = tempfile.NamedTemporaryFile("a", suffix=".log")  # noqa: SIM115
+
+    def launch(self):
+        """Start without waiting. A restart takes the same port."""
+        self._skip = len(self.log)
+        serve = [PARLOR, "serve", f"--port={self.port}", f"--workers={self._workers}"]
+        self.process = subprocess.Popen(
+            self._command or serve,
+            env=self.environ,
+            stdout=self._log,
+            stderr=self._log,
+            **self._options,
+        )
+        return self
+
+    def wait(self):
+        def serving():
+            assert self.process.poll() is None, self.log
+            return re.search(r"docs are at (http://\S+:(\d+))/docs", self.log[self._skip :])
+
+        found = eventually(serving, seconds=90)
+        self.url, self.port = found[1], int(found[2])
+        self.anonymous = Client(self.url)
+        eventually(lambda: self.anonymous.get("/readyz").status_code == 200, seconds=60)
+        return self
+
+    def start(self):
+        return self.launch().wait()
+
+    def stop(self, how=signal.SIGINT):
+        if self.process.poll() is None:
+            self.process.send_signal(how)
+        return self.process.wait(timeout=60)
+
+    def kill(self):
+        """kill -9, for the master and its workers."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, failure, *details):
+        self.stop()
+        if failure:
+            print(self.errors)
+
+    @property
+    def log(self):
+        return Path(self._log.name).read_text()
+
+    @property
+    def errors(self):
+        """The log, without its request lines."""
+        return "\n".join(line for line in self.log.splitlines() if '"request"' not in line)
+
+    @property
+    def workers(self):
+        return psutil.Process(self.process.pid).children()
+
+    def guest(self, name="Ada"):
+        created = self.anonymous.ok("POST", "/v1/players", {"name": name})
+        return Client(self.url, created["token"], created["id"])
+
+    def table(self, game, people=2, **body):
+        """A match with this many new guests seated, as its host last saw it, and the guests."""
+        players = [self.guest(f"Player {n}") for n in range(people)]
+        match = players[0].create(game, **{"seats": people + body.get("bots", 0), **body})
+        for player in players[1:]:
+            player.join(match)
+        return players[0].read(match), players
+
+    def sql(self, query, *parameters):
+        with psycopg.connect(self.database_url, autocommit=True) as connection:
+            cursor = connection.execute(query, parameters or None)
+            return cursor.fetchall() if cursor.description else None
