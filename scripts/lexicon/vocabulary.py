@@ -13,7 +13,7 @@ _TABOOS = (Reason.ABBREVIATION, Reason.FOREIGN, Reason.OBSOLETE, Reason.SLANG)
 _OBSCENE_COMPOUND = re.compile("fuck|^cunt|^nigger|^shit(?!ta[hs]|tim)|(?<!mi)shits?$")
 _SIZE_OF_ADDED = 60
 _PLAIN_PREFIXES = ("anti", "multi", "non", "over", "semi", "un", "under")
-_PLAIN_SUFFIXES = ("less", "ly", "ness")
+_PLAIN_SUFFIXES = ("able", "ee", "ful", "less", "ly", "ness")
 
 
 def _plain_bases(word: str) -> set[str]:
@@ -53,7 +53,7 @@ class Vocabulary:
         sizes |= scowl.sizes("words", 60)
         everyday = {word for word, size in sizes.items() if size <= 35 and len(word) > 4}
         plain = (word for word in scowl.sizes("words", 70) if _plain_bases(word) & everyday)
-        added = self._added | set(plain) - self._names.keys()
+        added = self._added | set(plain) - self._names.keys() - sizes.keys()
         forms = (word for word in self._inflections.readings if added & {*self._lemmas(word)})
         for word in added | set(forms) - self._names.keys():
             sizes.setdefault(word, _SIZE_OF_ADDED)

@@ -8,7 +8,7 @@ def pairs(text):
 INFLECTIONS = pairs(
     """pear>pears run>running child>children big>bigger build>building hate>hated ate>eaten
     bit>bite bake>baked regrow>regrown trial>trialled larva>larvae her>hers earning>earnings
-    color>colour color>colours toward>towards singe>singed"""
+    color>colour color>colours toward>towards singe>singed lean>leant sunburn>sunburnt"""
 )
 TRUE_STEALS = pairs(
     """pear>spear pear>reaps her>herd corn>corner hat>hated see>seed ban>band aide>aided new>news
