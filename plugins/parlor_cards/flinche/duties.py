@@ -57,7 +57,8 @@ def shows_fault(record: Sequence[SeenMove]) -> bool:
     known: Pile = ()
     for seen in reversed(record):
         from_hand = seen.source == "hand"
-        if seen.hand_count == from_hand:
+        left_in_hand = seen.hand_count - from_hand
+        if not left_in_hand:
             known = ()
         if from_hand and seen.card == A:
             known = (A,)
