@@ -21,15 +21,14 @@ class Manner:
     """In units of `bot_seconds`."""
     care: float
     """How often it weighs a trade; otherwise any will do. Below 1, to break out of ruts."""
-    keeps_dollar: bool
-    sheds_zero: bool
-    """Whether it would sooner trade the Z away than call a corner worth nothing."""
+    minds_specials: bool
+    """Whether it keeps the $, and trades the Z away sooner than call a corner worth nothing."""
 
 
 MANNERS: dict[Level, Manner] = {
-    "easy": Manner(pause=(0.8, 1.8), care=0.0, keeps_dollar=False, sheds_zero=False),
-    "medium": Manner(pause=(0.6, 1.5), care=0.5, keeps_dollar=True, sheds_zero=False),
-    "hard": Manner(pause=(0.5, 1.2), care=0.85, keeps_dollar=True, sheds_zero=True),
+    "easy": Manner(pause=(0.8, 1.8), care=0.0, minds_specials=False),
+    "medium": Manner(pause=(0.6, 1.5), care=0.5, minds_specials=True),
+    "hard": Manner(pause=(0.5, 1.2), care=0.85, minds_specials=True),
 }
 
 
@@ -37,11 +36,11 @@ def choose(view: FloorView, me: Bot[Any], scoring: Scoring) -> Move | None:
     if view.phase == "dealt":
         return ToBusiness(heat=view.heat)
     manner = MANNERS[me.level]
-    holds_out = manner.sheds_zero and ZERO in view.hand
+    holds_out = manner.minds_specials and ZERO in view.hand
     if scoring.has_book(view.hand, view.book_size) and not holds_out:
         return CallCorner(heat=view.heat)
     packets = spare_packets(view.hand, view.largest_packet, me.random)
-    if DOLLAR in view.hand and not manner.keeps_dollar:
+    if DOLLAR in view.hand and not manner.minds_specials:
         packets.append((DOLLAR,))
     careful = me.random.chance(manner.care)
     offers = _offers_to_consider(view, me.seat)
