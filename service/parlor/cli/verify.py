@@ -17,7 +17,7 @@ def command(file: BinaryIO, seed_hash: str | None) -> None:
     try:
         replay = msgspec.convert(json.load(file), Replay)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
-        raise click.ClickException(f"{file.name} is not a replay: {error}") from None
+        raise click.ClickException(f"That file is not a replay: {error}") from None
     if seed_hash and seed_hash.strip().lower() != replay.seed_hash:
         raise click.ClickException("The replay's seed hash is not the one that you were shown.")
     game = Catalogue.discover([replay.game]).games.get(replay.game)

@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench chaos openapi constraints postgres tools
+
+run: .venv/installed postgres
+	exec $(BIN)/parlor serve $(ARGS)
+
+test: lint postgres tools
+	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev-installed postgres
+	$(BIN)/python -m benchmarks.headline $(if $(PEER),--peer $(PEER)) $(ARGS)
+
+openapi: .venv/installed
+	$(BIN)/parlor openapi > openapi/openapi.json
+
+constraints: .venv/dev-installed
+	$(BIN)/uv pip compile --quiet --extra dev --universal --python-version 3.11 --no-header \
+		--no-annotate --output-file constraints.txt setup.cfg
+
+postgres: .venv/installed
+	@[ -n "$$DATABASE_URL" ] && [ "$(MAKECMDGOALS)" = run ] || \
+		$(BIN)/python -c 'from parlor.store.binaries import postgres_folder as f; f()' 2>/dev/null || \
+		scripts/install-system postgres
+
+tools:
+	@for tool in chromium nginx npm curl git; do \
+		PATH="$$PATH:/usr/sbin" command -v $$tool >/dev/null || scripts/install-system $$tool || exit; \
+	done
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv || { scripts/install-system venv && $(PYTHON) -m venv .venv; }
+
+.venv/installed: setup.cfg constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/dev-installed: setup.cfg constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch .venv/installed $@
