@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Annotated
 
-from parlor.sdk import Event, Illegal, Meta, Random, Step, Table, rules_text
+from parlor.sdk import Event, Illegal, Meta, Random, Step, Table, refuses, rules_text
 from parlor_cards.deck import BOOK_SIZE, BOOKS, SPECIALS, ZERO
 from parlor_cards.floor.events import FLOOR_EVENTS
 from parlor_cards.floor.game import FloorGame
@@ -47,6 +47,7 @@ class ProgressiveGammut(FloorGame[ProgressiveOptions]):
     def house(self, options: ProgressiveOptions, seats: int) -> House:
         return House(options.book_size, SPECIALS if options.dollar else (ZERO,))
 
+    @refuses(illegal=["wrong_table_count"])
     def check(self, seats: int, options: ProgressiveOptions) -> None:
         count = _table_count(options, seats)
         if not SMALLEST_TABLE * count <= seats <= LARGEST_TABLE * count:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, ClassVar, TypeVar
 
-from parlor.sdk import Game, Illegal, Level, Meta, lookup
+from parlor.sdk import Game, Illegal, Level, Meta, lookup, refuses
 from parlor_words.lexicon import Lexicon, Tier, load, normalise
 
 VOCABULARY: dict[Level, Tier] = {"easy": Tier.EVERYDAY, "medium": Tier.FAMILIAR, "hard": Tier.RARE}
@@ -67,6 +67,7 @@ View = TypeVar("View")
 class WordGame(Game[Options, State, View]):
     shortest_word: ClassVar[int] = 3
 
+    @refuses(illegal=["bad_word_list"])
     def check(self, seats: int, options: Options) -> None:
         for name in ("extra_words", "barred_words"):
             try:

@@ -18,6 +18,7 @@ from parlor.sdk import (
     Step,
     Table,
     action,
+    refuses,
 )
 from parlor_cards.calls import already_called, stale_call, wait_for_calls, waiting_for_calls
 from parlor_cards.faults.attention import ATTENTION
@@ -104,6 +105,7 @@ class FaultGame(Game[Options, State, View]):
         return self._pass_turn(state, step.events, table)
 
     @action(CallFault(turn=12))
+    @refuses(not_now=["stale_call", "already_called", "not_an_opponent", "no_calls"])
     def call_fault(self, state: State, seat: int, move: CallFault, table: Table) -> Step[State]:
         """Call a fault on the latest turn.
 

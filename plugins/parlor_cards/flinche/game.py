@@ -4,7 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from parlor.sdk import Bot, Exchange, Illegal, Move, Result, Step, Table, action, put, rules_text
+from parlor.sdk import (
+    Bot,
+    Exchange,
+    Illegal,
+    Move,
+    Result,
+    Step,
+    Table,
+    action,
+    put,
+    refuses,
+    rules_text,
+)
 from parlor_cards.deck import Product, pack
 from parlor_cards.faults import CardGiven, Fault, FaultGame
 from parlor_cards.flinche import bot, duties
@@ -57,6 +69,7 @@ class Flinche(FaultGame[FlincheOptions, FlincheState, FlincheView]):
     options_type, state_type, view_type = FlincheOptions, FlincheState, FlincheView
     events = EVENTS
 
+    @refuses(illegal=["partners_seats"])
     def check(self, seats: int, options: FlincheOptions) -> None:
         if options.partners and seats not in (4, 6, 8):
             raise Illegal("partners_seats", "Partners need 4, 6 or 8 seats.")
@@ -77,6 +90,7 @@ class Flinche(FaultGame[FlincheOptions, FlincheState, FlincheView]):
         return Step(state)
 
     @action(Play(card="wheat", source="hand"))
+    @refuses(illegal=["not_held", "does_not_fit", "fault"], not_now=["waiting_for_calls"])
     def play(self, state: FlincheState, seat: int, move: Play, table: Table) -> Moved:
         """Play a card to the centre.
 
@@ -96,6 +110,7 @@ class Flinche(FaultGame[FlincheOptions, FlincheState, FlincheView]):
         return self.conclude(step, seen, duties.fault_in(seen, view.hand), table, last=False)
 
     @action(Discard(card="copper", stock=0))
+    @refuses(illegal=["not_held", "empty_stock_first", "fault"], not_now=["waiting_for_calls"])
     def discard(self, state: FlincheState, seat: int, move: Discard, table: Table) -> Moved:
         """Lay a card from your hand on a Stock Pile, and end your turn.
 
@@ -115,6 +130,7 @@ class Flinche(FaultGame[FlincheOptions, FlincheState, FlincheView]):
         return self.conclude(step, seen, duties.fault_in(seen, hand), table, last=True)
 
     @action(PassTurn())
+    @refuses(illegal=["fault"], not_now=["waiting_for_calls"])
     def pass_turn(self, state: FlincheState, seat: int, move: PassTurn, table: Table) -> Moved:
         """End your turn when you have no hand and the Takes are gone.
 

@@ -19,6 +19,7 @@ from parlor.sdk import (
     Step,
     Table,
     action,
+    refuses,
 )
 from parlor_cards.deck import Card, in_order
 from parlor_cards.floor import bot, heats, trading
@@ -57,6 +58,7 @@ class FloorGame(Game[Options, Floor, FloorView]):
         return heats.deal(Floor(length, house, tables, scores=(0,) * table.seats), table)
 
     @action(ToBusiness(heat=1))
+    @refuses(not_now=["already_open", "wrong_heat"])
     def to_business(self, floor: Floor, seat: int, move: ToBusiness, table: Table) -> Step[Floor]:
         """Open the heat.
 
@@ -66,6 +68,17 @@ class FloorGame(Game[Options, Floor, FloorView]):
         return heats.open_trading(_joining_in(floor, seat, move), seat, table.now)
 
     @action(Trade(("corn", "corn"), heat=1))
+    @refuses(
+        illegal=[
+            "own_offer",
+            "other_table",
+            "wrong_size",
+            "not_held",
+            "mixed_packet",
+            "packet_too_large",
+        ],
+        not_now=["offer_gone", "too_many_offers", "not_trading", "wrong_heat"],
+    )
     def trade(self, floor: Floor, seat: int, move: Trade, table: Table) -> Step[Floor]:
         """Offer a packet, or take an offer.
 
@@ -80,6 +93,7 @@ class FloorGame(Game[Options, Floor, FloorView]):
         return trading.take(floor, seat, move.cards, move.offer)
 
     @action(Withdraw(heat=1))
+    @refuses(not_now=["no_offer", "not_trading", "wrong_heat"])
     def withdraw(self, floor: Floor, seat: int, move: Withdraw, table: Table) -> Step[Floor]:
         """Take back your standing offer.
 
@@ -88,6 +102,7 @@ class FloorGame(Game[Options, Floor, FloorView]):
         return trading.withdraw(_joining_in(floor, seat, move), seat)
 
     @action(CallCorner(heat=1))
+    @refuses(illegal=["no_corner"], not_now=["not_trading", "wrong_heat"])
     def call_corner(self, floor: Floor, seat: int, move: CallCorner, table: Table) -> Step[Floor]:
         """Call a corner, and end the heat.
 

@@ -18,6 +18,7 @@ from parlor.sdk import (
     Table,
     action,
     put,
+    refuses,
     rules_text,
 )
 from parlor_cards.calls import already_called, stale_call, wait_for_calls, waiting_for_calls
@@ -59,6 +60,7 @@ class Ketchum(Game[KetchumOptions, KetchumState, KetchumView]):
         return Step(KetchumState(options.max_turns, face_down, tuple(range(table.seats))))
 
     @action(TurnCard())
+    @refuses(not_now=["waiting_for_calls", "out"])
     def turn_card(self, state: KetchumState, seat: int, move: TurnCard, table: Table) -> Turned:
         """Turn your top card on to the pile.
 
@@ -77,6 +79,7 @@ class Ketchum(Game[KetchumOptions, KetchumState, KetchumView]):
         return _settle(state, CardTurned(state.turn, card, seat=seat))
 
     @action(CallKetchum(turn=17))
+    @refuses(not_now=["stale_call", "already_called", "out"])
     def call_ketchum(
         self, state: KetchumState, seat: int, move: CallKetchum, table: Table
     ) -> Turned:

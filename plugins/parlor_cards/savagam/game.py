@@ -17,6 +17,7 @@ from parlor.sdk import (
     Step,
     Table,
     action,
+    refuses,
     rules_text,
 )
 from parlor_cards.deck import Product, pack
@@ -52,6 +53,7 @@ class Savagam(Game[NoOptions, Layout, SavagamView]):
         return Step(settle(layout, ()).state)
 
     @action(Deal())
+    @refuses(not_now=["must_play", "must_draw"])
     def deal(self, state: Layout, seat: int, move: Deal, table: Table) -> Step[Layout]:
         """Deal the next three cards and show the third.
 
@@ -69,6 +71,7 @@ class Savagam(Game[NoOptions, Layout, SavagamView]):
         return Step(replace(after, to_play=card, played_this_pass=True, idle_passes=0), shown)
 
     @action(DrawReserve())
+    @refuses(not_now=["must_play", "must_deal"])
     def draw_reserve(
         self, state: Layout, seat: int, move: DrawReserve, table: Table
     ) -> Step[Layout]:
@@ -86,6 +89,7 @@ class Savagam(Game[NoOptions, Layout, SavagamView]):
         return Step(after, [CardShown(card, "reserve", playable, seat=seat)])
 
     @action(Play(row="second", pile=0))
+    @refuses(illegal=["does_not_fit"], not_now=["must_deal", "must_draw"])
     def play(self, state: Layout, seat: int, move: Play, table: Table) -> Step[Layout]:
         """Place the card shown.
 

@@ -6,7 +6,19 @@ from dataclasses import replace
 from itertools import chain
 from typing import ClassVar
 
-from parlor.sdk import Bot, Event, Exchange, Illegal, Move, Result, Step, Table, action, put
+from parlor.sdk import (
+    Bot,
+    Event,
+    Exchange,
+    Illegal,
+    Move,
+    Result,
+    Step,
+    Table,
+    action,
+    put,
+    refuses,
+)
 from parlor_cards.deck import Product
 from parlor_cards.faults import CardGiven, Fault, FaultGame, FaultOptions
 from parlor_cards.piles import Pile, Top, buried, deal_round, fewest, lay, reburied, sizes, tops
@@ -53,6 +65,7 @@ class TurningGame(FaultGame[FaultOptions, TurningState, TurningView]):
         return Step(TurningState(turn, (), centre, face_down, ((),) * seats))
 
     @action(Draw())
+    @refuses(illegal=["fault"], not_now=["waiting_for_calls"])
     def draw(self, state: TurningState, seat: int, move: Draw, table: Table) -> Turned:
         """Turn your top face-down card.
 
@@ -65,6 +78,7 @@ class TurningGame(FaultGame[FaultOptions, TurningState, TurningView]):
         return self.conclude(step, seen, self._fault(seat, seen), table, last=False)
 
     @action(Play(pile=0))
+    @refuses(illegal=["does_not_fit", "fault"], not_now=["waiting_for_calls"])
     def play(self, state: TurningState, seat: int, move: Play, table: Table) -> Turned:
         """Play to the centre.
 
@@ -79,6 +93,7 @@ class TurningGame(FaultGame[FaultOptions, TurningState, TurningView]):
         return self._place(state, seat, _seen(state, seat, "play", pile), table)
 
     @action(PlayOn(seat=1))
+    @refuses(illegal=["does_not_fit", "fault"], not_now=["waiting_for_calls"])
     def play_on(self, state: TurningState, seat: int, move: PlayOn, table: Table) -> Turned:
         """Play on an opponent's face-up pile.
 
@@ -88,6 +103,7 @@ class TurningGame(FaultGame[FaultOptions, TurningState, TurningView]):
         return self._place(state, seat, _seen(state, seat, "play-on", move.seat), table)
 
     @action(Keep())
+    @refuses(illegal=["fault"], not_now=["waiting_for_calls"])
     def keep(self, state: TurningState, seat: int, move: Keep, table: Table) -> Turned:
         """Lay the card that you drew on your own face-up pile, and end your turn.
 

@@ -15,6 +15,7 @@ from parlor.sdk import (
     Table,
     action,
     lookup,
+    refuses,
     rules_text,
 )
 from parlor_words.anagrams import bots
@@ -62,6 +63,7 @@ class Anagrams(AnagramsTable):
         return self.go_on(state, state.pool, state.hands[seat], state.words, [], again=False)
 
     @action(PlayWord("pear"))
+    @refuses(illegal=["too_short", "not_a_word", "missing_letters"])
     def play_word(self, state: State, seat: int, move: PlayWord, table: Table) -> Step[State]:
         """Make a word from the pool and the tile in hand.
 
@@ -73,6 +75,18 @@ class Anagrams(AnagramsTable):
         return self.lay(state, move, word, (), WordPlayed)
 
     @action(Steal("spear"))
+    @refuses(
+        illegal=[
+            "too_short",
+            "not_a_word",
+            "missing_letters",
+            "nothing_added",
+            "same_meaning",
+            "no_such_word",
+            "nothing_to_steal",
+            "ambiguous_steal",
+        ]
+    )
     def steal(self, state: State, seat: int, move: Steal, table: Table) -> Step[State]:
         """Steal an opponent's word, or join two, by adding letters.
 
@@ -94,6 +108,17 @@ class Anagrams(AnagramsTable):
         return self.lay(state, move, word, source, WordStolen)
 
     @action(Extend("pears"))
+    @refuses(
+        illegal=[
+            "too_short",
+            "not_a_word",
+            "missing_letters",
+            "nothing_added",
+            "no_such_word",
+            "nothing_to_extend",
+            "ambiguous_steal",
+        ]
+    )
     def extend(self, state: State, seat: int, move: Extend, table: Table) -> Step[State]:
         """Add letters to a word of your own, ending the turn.
 

@@ -17,6 +17,7 @@ from parlor.sdk import (
     Table,
     action,
     put,
+    refuses,
     rules_text,
 )
 from parlor_words.lexicon import normalise
@@ -91,6 +92,7 @@ class RummyGrams(WordGame[Options, State, View]):
         return Step(after, [events.Took(FACES[state.face_up], seat=seat)])
 
     @action(PlayWord("ear"))
+    @refuses(illegal=["too_short", "not_a_word", "missing_letters", "too_long"])
     def play_word(self, state: State, seat: int, move: PlayWord, table: Table) -> Step[State]:
         """Lay down a word of exactly three letters.
 
@@ -104,6 +106,18 @@ class RummyGrams(WordGame[Options, State, View]):
         return _lay(state, word, (*state.words, laid), events.WordPlayed(laid, seat=seat), table)
 
     @action(AddLetter("pear"))
+    @refuses(
+        illegal=[
+            "too_short",
+            "not_a_word",
+            "missing_letters",
+            "nothing_added",
+            "too_long",
+            "no_such_word",
+            "barred_ending",
+            "ambiguous_word",
+        ]
+    )
     def add_letter(self, state: State, seat: int, move: AddLetter, table: Table) -> Step[State]:
         """Add one letter to anybody's word, rearranging it or not.
 
@@ -132,6 +146,7 @@ class RummyGrams(WordGame[Options, State, View]):
         return _lay(state, letter, words, told, table)
 
     @action(Discard("q"))
+    @refuses(illegal=["not_held", "tile_returned"])
     def discard(self, state: State, seat: int, move: Discard, table: Table) -> Step[State]:
         """Turn a tile face up, ending the turn.
 

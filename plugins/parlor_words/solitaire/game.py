@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from parlor.sdk import Bot, Illegal, Move, Result, Step, Table, action, lookup, rules_text
+from parlor.sdk import Bot, Illegal, Move, Result, Step, Table, action, lookup, refuses, rules_text
 from parlor_words.lexicon import Lexicon, letters_of, load
 from parlor_words.solitaire.names import NAMES, answer_words, is_reordering, name_letters
 from parlor_words.solitaire.shapes import (
@@ -35,6 +35,7 @@ class AnagramSolitaire(WordGame[Options, State, View]):
     step_cap = 1_000
     shortest_word = 1
 
+    @refuses(illegal=["bad_name"])
     def check(self, seats: int, options: Options) -> None:
         super().check(seats, options)
         if options.name is not None:
@@ -46,6 +47,7 @@ class AnagramSolitaire(WordGame[Options, State, View]):
         return Step(State(options, name, letters), [Named(name, letters)])
 
     @action(Answer("I lead, sir."))
+    @refuses(illegal=["own_words", "not_a_word", "missing_letters"])
     def answer(self, state: State, seat: int, move: Answer, table: Table) -> Step[State]:
         """Set out words made from the name's letters.
 
@@ -67,6 +69,7 @@ class AnagramSolitaire(WordGame[Options, State, View]):
         return Step(replace(state, ending="gave_up"), [GaveUp(seat=seat)])
 
     @lookup("phrases", PhraseQuery("Florence Nightingale"))
+    @refuses(illegal=["bad_name"])
     def phrases(self, query: PhraseQuery) -> Phrases:
         """Suggest phrases made from all the letters of a name.
 

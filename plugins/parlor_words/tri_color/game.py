@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from parlor.sdk import Bot, Move, Result, Step, Table, action, rules_text
+from parlor.sdk import Bot, Move, Result, Step, Table, action, refuses, rules_text
 from parlor_words import anagrams, tiles
 from parlor_words.anagrams import Anagrams, Draw, Options, State
 from parlor_words.anagrams.events import Spelt
@@ -16,10 +16,10 @@ from parlor_words.tri_color.shapes import (
     Drew,
     Extend,
     PlayWord,
+    ScoredWord,
     Steal,
     TurnedUp,
     View,
-    Word,
     WordScored,
 )
 
@@ -49,9 +49,9 @@ class TriColor(Anagrams):
     def letters(self, tiles: str) -> str:
         return tiles.translate(colors.LETTERS)
 
-    def read(self, words: tuple[tiles.Word, ...]) -> tuple[Word, ...]:
+    def read(self, words: tuple[tiles.Word, ...]) -> tuple[ScoredWord, ...]:
         return tuple(
-            Word(
+            ScoredWord(
                 w.id, w.seat, self.letters(w.word), colors.colors_of(w.word), colors.points(w.word)
             )
             for w in words
@@ -79,15 +79,18 @@ class TriColor(Anagrams):
     # The actions are Anagrams' own, with bodies that may name their tiles.
 
     @action(PlayWord("pear"))
+    @refuses(illegal=["wrong_tiles", "missing_tiles"])
     def play_word(
         self, state: State, seat: int, move: anagrams.PlayWord, table: Table
     ) -> Step[State]:
         return super().play_word(state, seat, move, table)
 
     @action(Steal("spear"))
+    @refuses(illegal=["wrong_tiles", "missing_tiles"])
     def steal(self, state: State, seat: int, move: anagrams.Steal, table: Table) -> Step[State]:
         return super().steal(state, seat, move, table)
 
     @action(Extend("pears"))
+    @refuses(illegal=["wrong_tiles", "missing_tiles"])
     def extend(self, state: State, seat: int, move: anagrams.Extend, table: Table) -> Step[State]:
         return super().extend(state, seat, move, table)

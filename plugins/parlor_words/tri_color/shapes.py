@@ -19,7 +19,7 @@ class Tile(tiles.Tile):
 
 
 @dataclass(frozen=True, slots=True)
-class Word(tiles.Word):
+class ScoredWord(tiles.Word):
     """A word on the table, and what it is worth."""
 
     colors: Annotated[tuple[Color, ...], Meta(description="By letter.")]
@@ -31,7 +31,7 @@ class View(anagrams.View):
     """The table, and the viewer's own tile."""
 
     pool: tuple[Tile, ...]
-    words: tuple[Word, ...]
+    words: tuple[ScoredWord, ...]
     hand: Annotated[
         Tile | None, Meta(description="Absent for a spectator, and when the tiles have run out.")
     ] = None
@@ -88,4 +88,4 @@ class Drew(events.Drew):
 class WordScored(Event):
     """The colours and the worth of the word that was just put down."""
 
-    word: Word
+    word: ScoredWord

@@ -2,7 +2,7 @@
 
 from msgspec import Meta
 
-from parlor.sdk.actions import Move, action, lookup
+from parlor.sdk.actions import Move, action, lookup, refuses
 from parlor.sdk.events import Event, private
 from parlor.sdk.game import Exchange, Game, rules_text
 from parlor.sdk.random import Random
@@ -29,5 +29,6 @@ __all__ = [
     "lookup",
     "private",
     "put",
+    "refuses",
     "rules_text",
 ]

@@ -1,9 +1,11 @@
 """How a game declares its actions and look-ups. The service builds their routes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from inspect import getdoc
 from typing import Any, TypeVar, get_type_hints
+
+from parlor.sdk.refusals import Illegal, NotNow
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -28,6 +30,14 @@ def lookup(path: str, example: object) -> Callable[[F], F]:
     The query's fields come from `{name}` in the path, or else from the query string.
     """
     return _mark("lookup", (path, example))
+
+
+def refuses(*, illegal: Sequence[str] = (), not_now: Sequence[str] = ()) -> Callable[[F], F]:
+    """List, for the docs, the codes that an action, a look-up or `check` may be refused with.
+
+    A variant's method adds to the codes of the one that it overrides.
+    """
+    return _mark("refuses", {Illegal.status: illegal, NotNow.status: not_now})
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,16 @@ def lookups_of(game: object) -> list[Lookup]:
         Lookup(m.__name__, path, example, get_type_hints(m)["return"], getdoc(m) or "", m)
         for m, (path, example) in _marked(game, "lookup")
     ]
+
+
+def refusals_of(game: object, method: str) -> dict[int, list[str]]:
+    """The codes that the method of this name declares, by status."""
+    codes: dict[int, list[str]] = {}
+    for base in reversed(type(game).__mro__):
+        for status, names in getattr(vars(base).get(method), "parlor_refuses", {}).items():
+            if names:
+                codes[status] = [*codes.get(status, ()), *names]
+    return codes
 
 
 def _mark(kind: str, declaration: object) -> Callable[[F], F]:
