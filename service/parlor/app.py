@@ -4,6 +4,7 @@ import gevent
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
+from parlor import play
 from parlor.api import docs, events, games, health, lobbies, matches, metrics, players, problems
 from parlor.api.cors import Cors
 from parlor.api.doorway import Doorway
@@ -35,6 +36,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     for capability in CAPABILITIES:
         capability.install(node, api)
     app.register_blueprint(health.routes)
+    app.register_blueprint(play.routes)
     app.register_blueprint(docs.routes_for(api))
     problems.install(app, catalogue)
     metrics.install(node)

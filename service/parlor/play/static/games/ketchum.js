@@ -1,0 +1,49 @@
+// Ketchum.
+
+import { h } from "../core/dom.js";
+import { count } from "../core/text.js";
+import { back, card, cardName, fan } from "../pieces/cards.js";
+import { button, captioned, place, prompt, row } from "../pieces/controls.js";
+import { CARD_GAMES } from "./faults.js";
+
+function draw(table) {
+  const { view, you, move } = table;
+  function pile(seat) {
+    const held = view.counts[seat];
+    const how = seat === you ? { onclick: move("turn-card") } : {};
+    const note = view.playing.includes(seat) ? count(held, "card") : "out";
+    return place(table, seat, note, row("Pile", back("Face down", held, how)));
+  }
+  return [
+    h("div.places", table.others.map(pile)),
+    h(
+      "div.centre.large",
+      captioned("Covered", card(view.previous ?? "empty", "number", { at: "Covered" })),
+      captioned(
+        `On top · ${view.pile_count}`,
+        card(view.top ?? "empty", "number", { key: view.turn, at: "On top", fresh: true }),
+      ),
+    ),
+    table.playing &&
+      h(
+        "div.buttons.large",
+        button("Turn a card", move("turn-card"), { primary: true, key: "T" }),
+        button("Ketchum!", move("call-ketchum", { turn: view.turn }), { call: true, key: "K" }),
+      ),
+    you != null && pile(you),
+    table.playing && prompt("When a card is the same as the one that it covers, be first to call."),
+  ];
+}
+
+export const ketchum = {
+  family: CARD_GAMES,
+  lid: () => fan("number", "coal", "coal"),
+  draw,
+  tell: {
+    card_turned: (turned) => `turned up ${cardName(turned.card, "number")}`,
+    pile_taken: (taken) => `called “Ketchum!” and took ${count(taken.count, "card")}`,
+    called_falsely: ({ paid }) => `called falsely${paid ? ", and paid a card" : ""}`,
+    went_out: () => "ran out of cards",
+    wait_ended: null,
+  },
+};

@@ -1,0 +1,60 @@
+// What every layout is made of.
+
+import { h } from "../core/dom.js";
+
+/** With no handler it is marked disabled but stays focusable, so an update never drops focus. */
+export function pressable(onclick) {
+  return { type: "button", onclick: onclick || null, "aria-disabled": !onclick };
+}
+
+/** `key` is a letter that presses it. */
+export function button(label, onclick, { key, ...looks } = {}) {
+  return h(
+    "button.button",
+    { ...pressable(onclick), class: looks, "aria-keyshortcuts": key },
+    label,
+    key && h("kbd", { "aria-hidden": true }, key),
+  );
+}
+
+/**
+ * A tile or a card. Given `onclick`, even a null one, it is a button. Given `picked`, it is a
+ * toggle. A `target` is somewhere that the card in hand may be tried.
+ */
+export function piece(classes, label, { key, onclick, picked, shortcut, ...looks }, ...face) {
+  const shared = { key, "aria-label": label, class: { ...looks, picked } };
+  if (onclick === undefined) return h(`span.${classes}`, { ...shared, role: "img" }, face);
+  const states = { "aria-pressed": picked, "aria-keyshortcuts": shortcut };
+  return h(`button.${classes}`, { ...shared, ...pressable(onclick), ...states }, face);
+}
+
+export const row = (label, ...pieces) =>
+  h("div.row", { role: "group", "aria-label": label }, pieces);
+
+export const captioned = (caption, ...pieces) =>
+  h("div.spot", h("div.pieces", pieces), h("span.caption", caption));
+
+export const prompt = (text) => h("p.prompt", text);
+
+/** A seat's place at the table, under its name. */
+export function place(table, seat, note, ...things) {
+  const { bot, left } = table.occupant(seat);
+  const role = (table.isMe(seat) && "you") || (left && "left") || (bot && "bot");
+  const looks = { acting: table.match.to_act.includes(seat), own: seat === table.you };
+  return h(
+    "section.place",
+    { key: seat, "aria-label": table.name(seat), class: looks },
+    h("header", h("bdi", table.name(seat)), role && h("small", role), h("span.note", note)),
+    things,
+  );
+}
+
+/** Like things are told apart by how many came before, so a key outlasts its neighbours. */
+export function keyed(things, nameOf) {
+  const seen = new Map();
+  return things.map((thing) => {
+    const name = nameOf(thing);
+    seen.set(name, (seen.get(name) ?? 0) + 1);
+    return [`${name} ${seen.get(name)}`, thing];
+  });
+}

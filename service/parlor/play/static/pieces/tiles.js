@@ -1,0 +1,25 @@
+// Letter tiles.
+
+import { h } from "../core/dom.js";
+import { count } from "../core/text.js";
+import { captioned, piece } from "./controls.js";
+
+export const tileName = ({ letter, color }) => `${color ?? ""} ${letter.toUpperCase()}`.trim();
+
+export const tile = (face, how = {}) =>
+  piece(`tile.${face.color ?? "ivory"}`, tileName(face), how, face.letter);
+
+export const tilesOf = ({ word, colors }) =>
+  [...word].map((letter, n) => ({ letter, color: colors?.[n] }));
+
+export function word(laid, how = {}) {
+  const { points } = laid;
+  const label = laid.word.toUpperCase() + (points == null ? "" : `, ${count(points, "point")}`);
+  const tiles = tilesOf(laid).map((face) => tile(face));
+  return piece("word", label, { key: laid.id, ...how }, tiles, points > 0 && h("sup", points));
+}
+
+export const faceDown = (label, n, how = {}) =>
+  piece(n ? "tile.back" : "tile.gap", `${label}, ${count(n, "tile")}`, { ...how, heap: n > 1 });
+
+export const kitty = (n, how) => captioned(`Kitty · ${n}`, faceDown("Kitty", n, how));
