@@ -1,90 +1,91 @@
 """An operation's entry in the OpenAPI document."""
 
-from collections import defaultdict
 from http import HTTPStatus
 from typing import Any
 
+import gevent
 import msgspec
 from flask import Response
 
+from parlor.api.failures import failures_of
+from parlor.api.headers import response_headers
 from parlor.api.operation import Operation
-from parlor.api.problems import MEDIA_TYPE, Problem
-from parlor.api.replies import JSON
+from parlor.api.replies import JSON, REPLAYED
+from parlor.matches.showing import ShownMatch
 from parlor.sdk.wire import body_of
 
-_HEADERS = {
-    "Idempotency-Key": "Any unique text. A repeat within a day has no second effect.",
-    "If-Match": "The match's ETag, or just its version. If it has moved on, the answer is 412.",
-    "If-None-Match": "The ETag that you hold. If it is current, the answer is 304.",
-    "Last-Event-ID": "Resume after this event. EventSource sends it by itself.",
-}
+_FRAMES = """retry: 1000
+
+id: 1
+data: {"id":1,"version":1,"type":"created","data":{},"at":"2026-05-02T19:30:00Z"}
+
+"""
 
 
 def describe(operation: Operation) -> dict[str, Any]:
+    gevent.sleep(0.0001)  # Let the worker's streams and moves through.
     summary, _, description = operation.doc.partition("\n")
     headers = [*(["Idempotency-Key"] if operation.takes_key else []), *operation.headers]
-    parameters: list[dict[str, Any]] = [
-        {"in": "header", "name": name, "description": _HEADERS[name], "schema": {"type": "string"}}
-        for name in headers
-    ]
-    if operation.query:
-        asked = [
-            n for n, f in operation.query.fields.items() if f.data_key not in operation.path_names
-        ]
-        parameters.append({"in": "query", "schema": type(operation.query)(only=asked)})
     doc = {
         "operationId": operation.id,
         "summary": summary.rstrip("."),
         "description": description.strip() or summary,
         "security": operation.credential.security if operation.credential else [],
-        "parameters": parameters,
-        "responses": {str(operation.status): _success(operation), **_failures(operation)},
+        "parameters": [*_query(operation), *headers],  # apispec takes a name as a reference.
+        "responses": _successes(operation) | failures_of(operation),
     }
     if operation.body:
         content: dict[str, Any] = {"schema": type(operation.body)}
         if operation.example is not None:
-            content["example"] = _as_json(operation.example)
+            content["example"] = _example(operation)
         required = any(field.required for field in operation.body.fields.values())
         doc["requestBody"] = {"required": required, "content": {JSON: content}}
     return doc
 
 
-def _as_json(example: object) -> object:
-    return example if isinstance(example, dict) else msgspec.json.decode(body_of(example))
+def _example(operation: Operation) -> Any:
+    given = operation.example
+    return given if isinstance(given, dict) else msgspec.json.decode(body_of(given))
 
 
-def _success(operation: Operation) -> dict[str, Any]:
-    doc: dict[str, Any] = {"description": HTTPStatus(operation.status).phrase}
-    if operation.returns is Response:
-        doc["content"] = {"text/event-stream": {"schema": {"type": "string"}}}
-    elif operation.status != HTTPStatus.NO_CONTENT:
-        doc["content"] = {JSON: {"schema": operation.schemas.of(operation.returns, "response")}}
-    return doc
-
-
-def _failures(operation: Operation) -> dict[str, Any]:
-    codes: dict[int, list[str]] = defaultdict(list)
-    usual = [
-        (operation.credential, 401, ["token_required", "invalid_token"]),
-        ("match_id" in operation.path_names, 404, ["match_not_found"]),
-        (operation.path_names, 404, ["not_found"]),
-        ("If-Match" in operation.headers, 412, ["stale_version"]),
-        (operation.body, 413, ["body_too_large"]),
-        (operation.body, 415, ["unsupported_media_type"]),
-        (operation.body, 422, ["malformed_json"]),
-        (operation.body or operation.query, 422, ["invalid_request"]),
-        (operation.takes_key, 422, ["invalid_idempotency_key", "idempotency_key_reused"]),
-        (True, 429, ["rate_limited"]),
-        (True, 503, ["database_unavailable"]),
+def _query(operation: Operation) -> list[dict[str, Any]]:
+    """A look-up's example gives a value for each of its parameters, the path's too."""
+    if not operation.query:
+        return []
+    values = _example(operation) if operation.example and not operation.body else {}
+    fields = operation.query.fields
+    asked = [name for name in fields if fields[name].data_key not in operation.path_names]
+    schema = type(operation.query)(only=asked)
+    for field in schema.fields.values():
+        if field.data_key in values:
+            field.metadata = {**field.metadata, "examples": [values[field.data_key]]}
+    in_path = [
+        {"in": "path", "name": name, "required": True, "schema": {"type": "string"}}
+        | {"example": str(values[name])}
+        for name in operation.path_names
+        if name in values
     ]
-    for applies, status, names in [*((True, *each) for each in operation.errors.items()), *usual]:
-        if applies:
-            codes[status] += names
-    content = {MEDIA_TYPE: {"schema": operation.schemas.of(Problem, "response")}}
-    failures: dict[str, Any] = {
-        str(status): {"description": ", ".join(f"`{name}`" for name in names), "content": content}
-        for status, names in sorted(codes.items())
+    return [*in_path, {"in": "query", "schema": schema}]
+
+
+def _successes(operation: Operation) -> dict[str, Any]:
+    returns = operation.returns
+    is_match = isinstance(returns, type) and issubclass(returns, ShownMatch)
+    headers = ["X-Request-Id", *["ETag"] * is_match, *[REPLAYED] * operation.takes_key]
+    success: dict[str, Any] = {
+        "description": HTTPStatus(operation.status).phrase,
+        "headers": response_headers(headers),
     }
+    responses = {str(operation.status): success}
+    if returns is Response:
+        frames: dict[str, Any] = {"schema": {"type": "string"}}
+        success["content"] = {"text/event-stream": frames}
+        frames["example"] = "retry: 1000\n\n"
+        if "match_id" in operation.path_names:
+            frames["example"] = _FRAMES
+            responses["204"] = {"description": "The match is over, and you have its last event."}
+    elif operation.status != HTTPStatus.NO_CONTENT:
+        success["content"] = {JSON: {"schema": operation.schemas.of(returns, "response")}}
     if "If-None-Match" in operation.headers:
-        failures["304"] = {"description": "Nothing has changed."}
-    return failures
+        responses["304"] = {"description": "Nothing has changed."}
+    return responses

@@ -1,19 +1,25 @@
 """/docs and /openapi.json. The page's assets are installed, so it works offline."""
 
+import gzip
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from flask import Blueprint, Response, redirect, send_from_directory
+from flask import Blueprint, Response, redirect, request, send_from_directory
+from werkzeug.http import generate_etag
 from werkzeug.wrappers import Response as AnyResponse
 
+from parlor.api.replies import JSON
 from parlor.api.spec import Api
+
+_OURS = Path(__file__).parent / "static"
 
 
 def routes_for(api: Api) -> Blueprint:
     routes = Blueprint("docs", __name__)
     package = find_spec("swagger_ui")
     assert package and package.origin
-    assets = Path(package.origin).parent / "static"
+    swagger_ui = Path(package.origin).parent / "static"
 
     @routes.get("/")
     def home() -> AnyResponse:
@@ -21,14 +27,29 @@ def routes_for(api: Api) -> Blueprint:
 
     @routes.get("/docs")
     def page() -> Response:
-        return send_from_directory(Path(__file__).parent / "static", "docs.html")
+        return send_from_directory(_OURS, "docs.html")
 
-    @routes.get("/docs/<name>")
+    @routes.get("/docs/<any('docs.css', 'docs.js'):name>")
+    def own_asset(name: str) -> Response:
+        return send_from_directory(_OURS, name)
+
+    @routes.get("/docs/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>")
     def asset(name: str) -> Response:
-        return send_from_directory(assets, name, max_age=3600)
+        return send_from_directory(swagger_ui, name, max_age=3600)
+
+    @cache
+    def encoded(zipped: bool) -> tuple[bytes, str]:
+        data = gzip.compress(api.document, 6, mtime=0) if zipped else api.document
+        return data, generate_etag(data)
 
     @routes.get("/openapi.json")
-    def document() -> Response:
-        return Response(api.document, content_type="application/json")
+    def document() -> AnyResponse:
+        zipped = bool(request.accept_encodings["gzip"])
+        data, etag = encoded(zipped)
+        headers = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
+        response = Response(data, headers=headers, content_type=JSON)
+        response.content_encoding = "gzip" if zipped else None  # type: ignore[assignment]
+        response.set_etag(etag)
+        return response.make_conditional(request)
 
     return routes

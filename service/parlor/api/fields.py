@@ -40,6 +40,6 @@ class Items(fields.List[Any]):
 class AnyOf(fields.Raw):
     """One of several shapes. It only describes responses."""
 
-    def __init__(self, choices: list[fields.Field[Any]], **options: Any) -> None:
+    def __init__(self, title: str, choices: list[fields.Field[Any]], **options: Any) -> None:
         super().__init__(**options)
-        self.choices = choices
+        self.title, self.choices = title, choices

@@ -10,18 +10,18 @@ from msgspec import Meta, Raw
 from sqlalchemy.orm import Session
 
 from parlor import ids
-from parlor.api import viewing
+from parlor.api import events, viewing
 from parlor.api.auth import Anyone, Player
 from parlor.api.conditions import require_current
 from parlor.api.routes import Routes
-from parlor.api.shapes_of_games import match_of, new_match_of, prefix_of
+from parlor.api.shapes_of_games import event_page_of, match_of, new_match_of, prefix_of
 from parlor.hall.update import Update
 from parlor.matches import lobby, play
 from parlor.matches.log import Change
 from parlor.matches.record import Match
 from parlor.matches.showing import Json
 from parlor.node import Node
-from parlor.sdk.actions import Action, Lookup, lookups_of
+from parlor.sdk.actions import Action, Lookup, lookups_of, refusals_of
 from parlor.sdk.game import AnyGame
 from parlor.sdk.wire import body_of
 from parlor.shapes import Shape
@@ -48,8 +48,9 @@ class MoveList(Shape, frozen=True):
 @cache
 def routes_of(game: AnyGame) -> Routes:
     """Raises if a shape can't be served, so that such a plugin is set aside at start."""
-    routes = Routes(game.title.replace(".", ""), f"{game.summary}\n\n{game.rules}", prefix_of(game))
-    routes.schemas.of(game.view_type, "response")
+    about = f"{game.summary}\n\n<details><summary>Rules</summary>\n\n{game.rules}\n\n</details>"
+    routes = Routes(game.title.replace(".", ""), about, prefix_of(game))
+    routes.schemas.of(match_of(game), "response")
     _add_match_routes(routes, game)
     for action in game.handlers.values():
         _add_action(routes, game, action)
@@ -70,7 +71,7 @@ def _add_match_routes(routes: Routes, game: AnyGame) -> None:
         types={"body": new_match_of(game), "return": match_of(game)},
         errors={
             403: ["sandbox_only"],
-            422: ["wrong_seat_count", "too_many_bots"],
+            422: ["wrong_seat_count", "too_many_bots", *refusals_of(game, "check").get(422, ())],
             429: ["too_many_matches", "too_many_bot_matches"],
         },
         doc=f"Create a match of {game.title}.\nIt starts as soon as its seats are full.",
@@ -93,6 +94,20 @@ def _add_match_routes(routes: Routes, game: AnyGame) -> None:
         node: Node, request: Request, caller: Anyone, match_id: str, query: viewing.Looking
     ) -> Response:
         return viewing.look(node, request, *viewing.visit(node, match_id, caller, game.id), query)
+
+    @routes.operation(
+        "GET",
+        f"{matches}/<match_id>/events",
+        f"{game.id}_list_events",
+        types={"return": event_page_of(game)},
+        errors=events.ERRORS,
+        doc=f"Read a match's events.\nAs `listEvents` gives them, typed for {game.title}.",
+    )
+    def list_events(
+        node: Node, request: Request, caller: Anyone, match_id: str, query: events.Polling
+    ) -> object:
+        viewing.visit(node, match_id, caller, game.id)
+        return events.list_events(node, request, caller, match_id, query)
 
     @routes.operation("GET", f"{matches}/<match_id>/moves", f"{game.id}_list_moves")
     def moves(node: Node, caller: Anyone, match_id: str) -> MoveList:
@@ -117,6 +132,8 @@ def _add_match_routes(routes: Routes, game: AnyGame) -> None:
 def _add_action(routes: Routes, game: AnyGame, action: Action) -> None:
     if action.name == "moves":
         raise ValueError("an action can't be called `moves`")
+    own = refusals_of(game, action.name.replace("-", "_"))
+    untimely = ["not_your_turn", "action_closed", "match_not_started", "match_over", "seat_left"]
 
     @routes.operation(
         "POST",
@@ -124,10 +141,7 @@ def _add_action(routes: Routes, game: AnyGame, action: Action) -> None:
         f"{game.id}_{action.name}",
         types={"body": type(action.example), "return": match_of(game)},
         headers=["If-Match"],
-        errors={
-            403: ["not_seated"],
-            409: ["not_your_turn", "action_closed", "match_not_started", "match_over", "seat_left"],
-        },
+        errors={**own, 403: ["not_seated"], 409: [*own.get(409, ()), *untimely]},
         doc=action.doc or action.name,
         example=action.example,
     )
@@ -151,6 +165,7 @@ def _add_lookup(routes: Routes, game: AnyGame, lookup: Lookup) -> None:
         f"/v1/games/{game.id}/{path}",
         f"{game.id}_{lookup.name}",
         types={"query": type(lookup.example), "return": lookup.answer_type},
+        errors=refusals_of(game, lookup.name),
         doc=lookup.doc or lookup.name,
         example=lookup.example,
     )

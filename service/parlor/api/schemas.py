@@ -93,8 +93,9 @@ class Schemas:
             field.metadata = {**field.metadata, **(kind.extra_json_schema or {})}
             if isinstance(field, Text) and (kind.extra or {}).get("verbatim"):
                 field.trim = False
-            if choices := (kind.extra or {}).get("any_of"):
-                return AnyOf([fields.Nested(self.of(each, use)) for each in choices]), optional
+            if union := (kind.extra or {}).get("any_of"):
+                title, choices = union
+                return AnyOf(title, [fields.Nested(self.of(c, use)) for c in choices]), optional
             return field, optional
         if isinstance(kind, kinds.UnionType) and kind.includes_none and len(kind.types) == 2:
             present = next(each for each in kind.types if not isinstance(each, kinds.NoneType))

@@ -53,27 +53,39 @@ def prefix_of(game: AnyGame) -> str:
 def new_match_of(game: AnyGame) -> type:
     options = ("options", game.options_type | None, None)
     return _narrowed(
-        f"{prefix_of(game)}NewMatch", NewMatch, [options], f"A {game.title} to create."
+        f"{prefix_of(game)}NewMatch", NewMatch, [options], f"A match of {game.title} to create."
     )
 
 
 @cache
 def match_of(game: AnyGame) -> type:
-    event = Annotated[showing.Event, Meta(extra={"any_of": events_of(game)})]
     members = [
         ("options", game.options_type),
         ("view", game.view_type | None, None),
-        ("events", tuple[event, ...] | None, None),
+        ("events", _events_of(game) | None, None),
     ]
     doc = f"A match of {game.title}: all that a client needs to draw the screen."
     return _narrowed(f"{prefix_of(game)}Match", showing.ShownMatch, members, doc)
 
 
-def events_of(game: AnyGame) -> list[type]:
-    """The plain Event comes last, so that a client still reads a type that is added later."""
+@cache
+def event_page_of(game: AnyGame) -> type:
+    following = Annotated[str | None, Meta(description="The next page's `cursor`, if any.")]
+    members = [("items", _events_of(game)), ("next", following, None)]
+    return _narrowed(f"{prefix_of(game)}EventPage", Shape, members, "One page of a match's events.")
+
+
+class UnknownEvent(showing.Event, frozen=True, kw_only=True):
+    """An event of a type that was added after your client was generated. Skip it."""
+
+
+def _events_of(game: AnyGame) -> Any:
+    """`UnknownEvent` comes last, as clients take the first choice that fits."""
     kinds: list[tuple[str, Any]] = [(prefix_of(game), kind) for kind in game.events]
     kinds += [("", kind) for kind in COMMON]
-    return [*(_event(prefix, kind) for prefix, kind in kinds), showing.Event]
+    choices = (*(_event(prefix, kind) for prefix, kind in kinds), UnknownEvent)
+    event = Annotated[showing.Event, Meta(extra={"any_of": (f"{prefix_of(game)}Event", choices)})]
+    return tuple[event, ...]
 
 
 @cache

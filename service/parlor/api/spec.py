@@ -1,6 +1,5 @@
 """The OpenAPI document. It is made when first asked for, which keeps start-up quick."""
 
-from functools import cached_property
 from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
@@ -10,45 +9,67 @@ import msgspec
 from apispec.ext.marshmallow import MarshmallowPlugin
 from apispec.ext.marshmallow.common import resolve_schema_cls
 from flask import Flask
+from gevent.lock import Semaphore
 
+from parlor.api import probes
 from parlor.api.auth import SCHEMES
+from parlor.api.examples.collect import played_examples
+from parlor.api.examples.filling import fill
+from parlor.api.failures import shared_failures
 from parlor.api.fields import AnyOf
+from parlor.api.headers import header_components
+from parlor.api.problems import Problem
 from parlor.api.routes import Routes
-from parlor.api.schemas import Derived
+from parlor.api.schemas import Derived, Schemas
 
 
 class Api(flask_smorest.Api):  # type: ignore[misc]
     def __init__(self, app: Flask) -> None:
         self.routes: list[Routes] = []
-        guide = files("parlor.api").joinpath("guide.md").read_text(encoding="utf-8")
-        super().__init__(
-            app,
-            spec_kwargs={
-                "title": "Parlor",
-                "version": version("parlor-games"),
-                "openapi_version": "3.1.0",
-                "info": {"description": guide},
-                "marshmallow_plugin": MarshmallowPlugin(_component_name),
-            },
-        )
+        self._document = b""
+        self._building = Semaphore()
+        super().__init__(app, spec_kwargs=_outline())
 
     def register_blueprint(self, blp: Routes, **options: Any) -> None:
         self._app.register_blueprint(blp, **options)
         self.routes.append(blp)
 
-    @cached_property
+    @property
     def document(self) -> bytes:
+        """The build gives way to other requests, so a second reader waits for the first's."""
+        with self._building:
+            self._document = self._document or msgspec.json.encode(self._build())
+        return self._document
+
+    def _build(self) -> dict[str, Any]:
+        self._init_spec(**_outline())  # Afresh, in case an earlier build was cut short.
         self.ma_plugin.converter.add_attribute_function(_any_of)
-        for name, scheme in SCHEMES.items():
-            self.spec.components.security_scheme(name, scheme)
+        self.spec.components.schema("Problem", schema=Schemas().of(Problem, "response"))
         for each in self.routes:
             each.register_views_in_doc(self, self._app, self.spec, name=each.name, parameters=None)
             self.spec.tag({"name": each.name, "description": each.description})
-        document = self.spec.to_dict()
-        for name, schema in document["components"]["schemas"].items():
-            if not name.endswith("Request"):
-                schema.pop("additionalProperties", None)
-        return msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"
+        self.spec.tag(probes.TAG)
+        document: dict[str, Any] = self.spec.to_dict()
+        document["paths"] |= probes.probe_paths()
+        components = document["components"]
+        components |= {"securitySchemes": SCHEMES, "responses": shared_failures()}
+        components |= header_components()
+        components["schemas"] = dict(sorted(components["schemas"].items()))
+        for name, schema in components["schemas"].items():
+            _suit_generators(name, schema)
+        fill(document, played_examples(self._app.extensions["parlor"]))
+        return {key: document[key] for key in ("openapi", "info", "tags", "paths", "components")}
+
+
+def _outline() -> dict[str, Any]:
+    guide = files("parlor.api").joinpath("guide.md").read_text(encoding="utf-8")
+    return {
+        "title": "Parlor",
+        "version": version("parlor-games"),
+        "openapi_version": "3.1.0",
+        "info": {"description": guide, "license": {"name": "MIT", "identifier": "MIT"}},
+        "marshmallow_plugin": MarshmallowPlugin(_component_name),
+    }
 
 
 def _component_name(schema: Any) -> Any:
@@ -59,4 +80,24 @@ def _component_name(schema: Any) -> Any:
 def _any_of(converter: Any, field: object, **context: Any) -> dict[str, Any]:
     if not isinstance(field, AnyOf):
         return {}
-    return {"anyOf": [converter.field2property(choice) for choice in field.choices]}
+    components = converter.spec.components
+    if field.title not in components.schemas:
+        choices = [converter.field2property(choice) for choice in field.choices]
+        components.schema(field.title, {"anyOf": choices})
+    return {"$ref": f"#/components/schemas/{field.title}"}
+
+
+def _suit_generators(name: str, schema: dict[str, Any]) -> None:
+    if not name.endswith("Request"):
+        schema.pop("additionalProperties", None)
+    members = schema.get("properties", {})
+    for member in members.values():
+        if "default" in member:  # TypeScript's generator takes a default to mean "required".
+            default = msgspec.json.encode(member.pop("default")).decode()
+            member["description"] = f"{member.get('description', '')} Default: `{default}`.".strip()
+    if name.endswith("Event") and "enum" in members.get("type", {}):
+        [members["type"]["const"]] = members["type"].pop("enum")
+    if name == "UnknownEvent":  # In TypeScript this `data` adds nothing to a known event's.
+        del members["data"]["additionalProperties"]
+    if name == "Problem":  # RFC 9457's extension members: a refusal may add facts of its own.
+        schema["additionalProperties"] = True

@@ -1,4 +1,5 @@
 import click
+import msgspec
 
 from parlor.app import create_app
 
@@ -6,4 +7,4 @@ from parlor.app import create_app
 @click.command()
 def command() -> None:
     """Print the OpenAPI document of the installed games."""
-    click.echo(create_app().extensions["parlor.api"].document, nl=False)
+    click.echo(msgspec.json.format(create_app().extensions["parlor.api"].document, indent=1))

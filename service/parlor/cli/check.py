@@ -1,0 +1,88 @@
+import json
+import logging
+import shlex
+import traceback
+from importlib.metadata import entry_points
+from typing import Any
+
+import click
+
+from parlor.api import inputs
+from parlor.api.game_routes import routes_of
+from parlor.catalogue import Catalogue
+from parlor.sdk import Refusal
+from parlor.sdk.game import AnyGame
+from parlor.sdk.kit import Nonconformance, check_match, seat_counts
+
+
+@click.command()
+@click.argument("name", metavar="GAME")
+@click.option("--seeds", default=5, show_default=True, type=click.IntRange(1), help="How many.")
+@click.option("--seed", type=click.IntRange(0, 2**63), help="Only this seed.")
+@click.option("--seats", type=int, help="Only this number of seats.")
+@click.option("--options", metavar="JSON", help="The game's options, as a match takes them.")
+def command(
+    name: str, seeds: int, seed: int | None, seats: int | None, options: str | None
+) -> None:
+    """Run the conformance kit on a game: a match for each seed, at each number of seats."""
+    game = _load(name.strip().lower())
+    chosen = _options(game, options or "{}")
+    counts = _counts(game, chosen, seats)
+    matches = [(s, n) for s in (range(seeds) if seed is None else [seed]) for n in counts]
+    again = ["parlor", "check", game.id, *(["--options", options] if options else [])]
+    steps, capped = 0, 0
+    try:
+        with click.progressbar(matches, label=f"Checking {game.title}", show_pos=True) as progress:
+            for each_seed, each_count in progress:
+                position = check_match(game, each_count, chosen, seed=each_seed).position
+                steps += position.steps
+                capped += position.counted >= game.step_cap
+    except Exception as error:
+        again += ["--seed", str(each_seed), "--seats", str(each_count)]
+        raise _failure(error, again) from None
+    if capped == len(matches):
+        again += ["--seed", str(matches[0][0]), "--seats", str(matches[0][1])]
+        raise _failure(Nonconformance("ends", "Only the step cap ended these matches."), again)
+    tables = ", ".join(map(str, counts))
+    click.echo(f"{game.title} passed. Matches: {len(matches)}. Steps: {steps}. Seats: {tables}.")
+
+
+def _load(name: str) -> AnyGame:
+    installed = sorted(entry_points(group="parlor.games").names)
+    if name not in installed:
+        raise click.UsageError(
+            f"No game called {name!r} is installed. Try: {', '.join(installed)}."
+        )
+    logging.getLogger("parlor.catalogue").disabled = True  # Its news is in the error.
+    catalogue = Catalogue.discover([name], prepare=routes_of)
+    if name in catalogue.failures:
+        raise click.ClickException(f"{name} did not load from {catalogue.failures[name]}")
+    return catalogue[name]
+
+
+def _options(game: AnyGame, text: str) -> Any:
+    schema = routes_of(game).schemas.of(game.options_type, "request")()
+    try:
+        return inputs.load(schema, json.loads(text), ("options",))
+    except (ValueError, RecursionError, Refusal) as error:
+        raise click.BadParameter(str(error), param_hint="--options") from None
+
+
+def _counts(game: AnyGame, options: object, seats: int | None) -> list[int]:
+    counts = seat_counts(game, options)
+    if not counts:
+        try:
+            game.check(game.min_seats, options)
+        except Refusal as refusal:
+            raise click.BadParameter(refusal.detail, param_hint="--options") from None
+    if seats is not None and seats not in counts:
+        allowed = ", ".join(map(str, counts))
+        raise click.BadParameter(f"{game.title} takes {allowed}.", param_hint="--seats")
+    return counts if seats is None else [seats]
+
+
+def _failure(error: Exception, again: list[str]) -> click.ClickException:
+    """A broken promise explains itself. What the game raised comes with its traceback."""
+    if raised := error.__cause__ if isinstance(error, Nonconformance) else error:
+        traceback.print_exception(raised)
+    return click.ClickException(f"{error}\n\nTo see it again:\n  {shlex.join(again)}")
