@@ -39,9 +39,9 @@ class Node:
         self.janitor = Janitor(database)
         self.archive = Archive(database, catalogue)
         self.history = History(self.archive, catalogue)
-        self.hall = Hall(database, catalogue, self.archive)
+        self.feeds = Feeds(self.archive, self.listener)
+        self.hall = Hall(database, catalogue, self.archive, self.feeds)
         self.hall.effects.append(partial(record_members, settings))
-        self.feeds = Feeds(self.archive, self.hall, self.listener)
         timekeepers = [Timekeeper(database, catalogue, self.hall, bots) for bots in (False, True)]
         workers = (self.listener, self.hall.writer, self.feeds, self.lines, self.janitor)
         self.background: list[Callable[[], object]] = [each.run for each in workers]

@@ -1,57 +1,63 @@
-"""Bringing each step to the streams and long polls in this worker, whichever worker took it."""
+"""What this worker knows of matches, kept up with every step, whichever worker took it."""
 
 from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 
+from cachetools import FIFOCache
 from gevent.event import Event
 
 from parlor.hall.archive import Archive
-from parlor.hall.hall import Hall
 from parlor.hall.update import Update
 from parlor.matches.log import Entry
+from parlor.matches.record import Match
 from parlor.store.hints import MATCH, Listener
 
 WINDOW = 16
 """Steps kept for a followed match. A reader further behind reads the log: none has a buffer."""
 MOST_AT_ONCE = 200
+UNKNOWN = 2**31
+"""Stands for a version that can only be learnt by looking."""
 
 
 class Feed:
-    __slots__ = ("followers", "latest", "recent")
+    """A match that streams or long polls in this worker are following."""
+
+    __slots__ = ("followers", "latest", "recent", "version")
 
     def __init__(self) -> None:
         self.latest: Update | None = None
+        self.version = 0
         self.recent: deque[Entry] = deque(maxlen=WINDOW)
         self.followers: set[Event] = set()
 
     def advance(self, update: Update, entries: Sequence[Entry]) -> None:
-        known = self.latest.match.version if self.latest else 0
-        if update.match.version <= known:
+        if update.match.version <= self.version:
             return
-        if not entries or entries[0].version > known + 1:
+        if not entries or entries[0].version > self.version + 1:
             self.recent.clear()
-        self.recent.extend(entry for entry in entries if entry.version > known)
-        self.latest = update
+        self.recent.extend([entry for entry in entries if entry.version > self.version])
+        self.latest, self.version = update, update.match.version
         for follower in self.followers:
             follower.set()
 
 
 class Feeds:
-    def __init__(self, archive: Archive, hall: Hall, listener: Listener) -> None:
+    def __init__(self, archive: Archive, listener: Listener) -> None:
         self._archive = archive
-        self._hall = hall
         self._feeds: dict[str, Feed] = {}
-        self._behind: set[str] = set()
-        self._work = Event()
-        hall.watchers.append(self._stepped_here)
-        hall.on_doubt = self._stepped_elsewhere
-        listener.on(MATCH, self._stepped_elsewhere, self._missed)
+        self._unfollowed: FIFOCache[str, Match] = FIFOCache(4096)
+        self._behind: dict[str, int] = {}
+        """Followed matches, with the version that each is said to have reached."""
+        self._reading: dict[str, int] = {}
+        self._work, self._read = Event(), Event()
+        listener.on(MATCH, self._hinted, self._missed)
 
     def follow(self, match_id: str, wake: Event) -> Update:
         """Set `wake` at each step from now on, and give the match as it stands."""
         feed = self._feeds.setdefault(match_id, Feed())
         feed.followers.add(wake)
+        self._unfollowed.pop(match_id, None)
         current = Update(self._archive.load(match_id))
         if not feed.latest:
             feed.advance(current, [])
@@ -64,8 +70,8 @@ class Feeds:
                 del self._feeds[match_id]
 
     def newer(self, known: Update) -> Update:
-        latest = self._feeds[known.match.id].latest
-        return latest if latest and latest.match.version > known.match.version else known
+        feed = self._feeds[known.match.id]
+        return feed.latest if feed.latest and feed.version > known.match.version else known
 
     def entries(self, update: Update, after: int, most: int) -> Sequence[Entry]:
         """The steps with events after this one, up to the update's version."""
@@ -77,52 +83,76 @@ class Feeds:
                 return [entry for entry in feed.recent if entry.events[-1].id > after]
         return self._archive.entries(update.match, after, most)
 
+    def likely(self, match_id: str) -> Match | None:
+        """The match as it probably stands, to judge a move on. The swap catches a wrong guess.
+
+        If it is being read for its followers anyway, that read is waited for.
+        """
+        if match_id in self._behind and self._reading and match_id not in self._reading:
+            self._read.wait()
+        if match_id in self._behind or match_id in self._reading:
+            self._read.wait()
+        feed = self._feeds.get(match_id)
+        return feed.latest.match if feed and feed.latest else self._unfollowed.get(match_id)
+
+    def stepped(self, update: Update) -> None:
+        """This worker has committed a step."""
+        match = update.match
+        feed = self._feeds.get(match.id)
+        if not feed:
+            self._unfollowed[match.id] = match
+        elif update.entry and feed.version + 1 >= match.version:
+            feed.advance(update, (update.entry,))
+        else:
+            self.doubt(match.id, match.version)
+
+    def doubt(self, match_id: str, version: int = UNKNOWN) -> None:
+        """The match may have moved on without this worker."""
+        if match_id in self._feeds:
+            self._behind[match_id] = max(version, self._behind.get(match_id, 0))
+            self._work.set()
+        else:
+            self._unfollowed.pop(match_id, None)
+
+    def forget_steps(self, match_id: str) -> None:
+        """Some of its logged steps were rewritten, so readers must get them from the log."""
+        if feed := self._feeds.get(match_id):
+            feed.recent.clear()
+            if feed.latest:
+                feed.latest.frames.clear()
+
     def run(self) -> None:
         """Catch up on every match that other workers have stepped, in one query for many."""
         while True:
-            self._work.clear()
             if not self._behind:
+                self._work.clear()
                 self._work.wait()
             taken = list(islice(self._behind, MOST_AT_ONCE))
-            self._behind.difference_update(taken)
+            self._reading = {match_id: self._behind.pop(match_id) for match_id in taken}
             try:
-                self._catch_up(taken)
+                self._catch_up()
             except BaseException:
-                self._behind.update(taken)
+                self._behind |= dict.fromkeys(taken, UNKNOWN)
                 raise
+            finally:
+                read, self._read, self._reading = self._read, Event(), {}
+                read.set()
 
-    def _catch_up(self, match_ids: list[str]) -> None:
+    def _catch_up(self) -> None:
         seen = {
             match_id: feed.latest.match.last_event_id if feed.latest else 0
-            for match_id in match_ids
-            if (feed := self._feeds.get(match_id))
+            for match_id, version in self._reading.items()
+            if (feed := self._feeds.get(match_id)) and feed.version < version
         }
         for match, entries in self._archive.news(seen, WINDOW) if seen else ():
-            self._hall.remember(match)
             if feed := self._feeds.get(match.id):
                 feed.advance(Update(match), entries)
 
-    def _stepped_here(self, update: Update) -> None:
-        if feed := self._feeds.get(update.match.id):
-            if (
-                update.entry
-                and feed.latest
-                and feed.latest.match.version + 1 >= update.match.version
-            ):
-                feed.advance(update, (update.entry,))
-            else:
-                self._mark(update.match.id)
-
-    def _stepped_elsewhere(self, match_id: str) -> None:
-        self._hall.forget(match_id)
-        if match_id in self._feeds:
-            self._mark(match_id)
+    def _hinted(self, hint: str) -> None:
+        match_id, _, version = hint.partition(":")
+        self.doubt(match_id, int(version))
 
     def _missed(self) -> None:
-        self._hall.forget_all()
+        self._unfollowed.clear()
         for match_id in self._feeds:
-            self._mark(match_id)
-
-    def _mark(self, match_id: str) -> None:
-        self._behind.add(match_id)
-        self._work.set()
+            self.doubt(match_id)

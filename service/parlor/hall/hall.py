@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from cachetools import FIFOCache
 from sqlalchemy import insert
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
@@ -12,6 +11,7 @@ from parlor import ids
 from parlor.catalogue import Catalogue
 from parlor.errors import Unavailable
 from parlor.hall.archive import Archive
+from parlor.hall.feeds import Feeds
 from parlor.hall.queues import Queues
 from parlor.hall.rows import is_milestone, swap_for
 from parlor.hall.update import Update
@@ -34,19 +34,19 @@ MOST_TRIES = 20
 
 
 class Hall:
-    def __init__(self, database: Database, catalogue: Catalogue, archive: Archive) -> None:
+    def __init__(
+        self, database: Database, catalogue: Catalogue, archive: Archive, feeds: Feeds
+    ) -> None:
         self._database = database
         self._catalogue = catalogue
         self._archive = archive
         self._queues = Queues()
-        self._recent: FIFOCache[str, Match] = FIFOCache(4096)
+        self._feeds = feeds
         self.writer = Writer(database)
         self.effects: list[Callable[[Session, Change], object]] = []
         """Run in the transaction of each milestone (see `is_milestone`). One may refuse it."""
-        self.watchers: list[Callable[[Update], object]] = []
+        self.watchers: list[Callable[[Update], object]] = [feeds.stepped]
         """Told of each step that this worker commits. They must not block."""
-        self.on_doubt: Callable[[str], object] = lambda match_id: None
-        """Told of a match that this worker may or may not have written."""
 
     def open(self, session: Session, change: Change) -> Update:
         """Write a new match, as part of the caller's transaction."""
@@ -68,9 +68,9 @@ class Hall:
         """Take a step in the next group commit. `timed` is for the timekeeper, under its lease."""
         self._queues.enter(match_id)
         try:
-            if remembered := self._recent.get(match_id):
+            if likely := self._feeds.likely(match_id):
                 try:
-                    update = self._try(Update(remembered), decide, key, timed, None)
+                    update = self._try(Update(likely), decide, key, timed, None)
                     if update and update.entry:
                         return update
                 except Refusal:
@@ -85,24 +85,10 @@ class Hall:
         except Refusal:
             raise
         except BaseException:
-            self.on_doubt(match_id)
+            self._feeds.doubt(match_id)  # The step may have been written all the same.
             raise
         finally:
             self._queues.leave(match_id)
-
-    def remember(self, match: Match) -> None:
-        """Keep a match to judge its next move on. The swap catches it if it has gone stale."""
-        known = self._recent.get(match.id)
-        if match.status != "playing":
-            self.forget(match.id)
-        elif not known or known.version < match.version:
-            self._recent[match.id] = match
-
-    def forget(self, match_id: str) -> None:
-        self._recent.pop(match_id, None)
-
-    def forget_all(self) -> None:
-        self._recent.clear()
 
     def _change_locked(
         self, session: Session, match_id: str, decide: Decide, key: Key | None, timed: bool
@@ -152,6 +138,5 @@ class Hall:
         return update
 
     def _announce(self, update: Update) -> None:
-        self.remember(update.match)
         for watcher in self.watchers:
             watcher(update)

@@ -22,7 +22,8 @@ def is_milestone(change: Change) -> bool:
 
 def swap_for(change: Change, key: Key | None, keep_lease: bool) -> Swap:
     match, notices = change.match, notices_of(change)
-    hints = [f"{MATCH}:{match.id}", *(f"{INBOX}:{notice.player_id}" for notice in notices)]
+    hints = [f"{MATCH}:{match.id}:{match.version}"]
+    hints += [f"{INBOX}:{notice.player_id}" for notice in notices]
     return Swap(
         id=match.id,
         version=match.version,
