@@ -5,8 +5,8 @@ import math
 from parlor.sdk import Refusal
 
 
-class CannotStart(Exception):
-    """Something for the operator to put right. The message says what."""
+class CannotStart(RuntimeError):
+    """Something for the operator to put right. gunicorn prints a RuntimeError with no trace."""
 
 
 class Unauthorized(Refusal):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal, get_type_hints
 
@@ -15,6 +16,7 @@ from parlor.sdk.position import DAY
 
 Switch = Literal["on", "off"]
 Count = Annotated[int, Meta(ge=1)]
+Origins = Annotated[str, Meta(pattern=r"^((\*|[\w+.-]+://[^/*,\s]+/?)([,\s]+|$))+$")]
 Seconds = Annotated[float, Meta(gt=0, le=3650 * DAY)]
 
 
@@ -24,11 +26,11 @@ class Settings:
 
     database_url: Annotated[str, Meta(pattern=r"^postgres(ql)?(\+psycopg)?://")] = ""
     data_dir: str = ""
-    pool_size: Count = 10
+    pool_size: Annotated[int, Meta(ge=3)] = 10  # The listener and the writer keep one each.
     games: str = ""
     sandbox: Switch = "off"
     guests: Switch = "on"
-    cors_origins: str = "*"
+    cors_origins: Origins = "*"
     trusted_proxies: Annotated[int, Meta(ge=0)] = 0
     metrics_token: str = ""
     rate_limits: Switch = "on"
@@ -42,6 +44,7 @@ class Settings:
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
         hints = get_type_hints(cls, include_extras=True)
+        _refuse_misspelt(environ, [variable(name) for name in hints])
         given = {}
         for name in (each.name for each in fields(cls)):
             if text := environ.get(variable(name), "").strip():
@@ -62,6 +65,14 @@ class Settings:
 
 def variable(name: str) -> str:
     return "DATABASE_URL" if name == "database_url" else f"PARLOR_{name.upper()}"
+
+
+def _refuse_misspelt(environ: Mapping[str, str], known: list[str]) -> None:
+    """Other PARLOR_ names pass: plugins have their own, and Kubernetes adds some."""
+    for name in environ:
+        if name.startswith("PARLOR_") and name not in known:
+            for meant in get_close_matches(name, known, n=1, cutoff=0.92):
+                raise CannotStart(f"{name} is not a setting. Did you mean {meant}?")
 
 
 def listed(text: str) -> list[str]:

@@ -2,7 +2,9 @@
 
 from hmac import compare_digest
 
+import gevent
 from flask import Blueprint, Response, current_app, request
+from gevent.util import wrap_errors
 from sqlalchemy import func, select
 
 from parlor.api import metrics
@@ -12,6 +14,9 @@ from parlor.errors import Forbidden, Unavailable
 from parlor.node import Node
 
 routes = Blueprint("health", __name__)
+
+READY_SECONDS = 2
+_READ_ONLY = select(func.current_setting("transaction_read_only"))
 
 
 @routes.get("/healthz")
@@ -25,8 +30,7 @@ def ready() -> Response:
     node: Node = current_app.extensions["parlor"]
     if node.lines.draining:
         raise Unavailable("draining", "This node is shutting down.")
-    [(read_only,)] = node.database.run(select(func.current_setting("transaction_read_only")))
-    if read_only == "on" or not node.listener.connected:
+    if not node.listener.connected or not _takes_writes(node):
         raise Unavailable("database_unavailable", "The database is not ready for moves.")
     return reply({"status": "ok", "failed_games": sorted(node.catalogue.failures)})
 
@@ -37,3 +41,10 @@ def scrape() -> Response:
     if not token or not compare_digest((bearer(request) or "").encode(), token.encode()):
         raise Forbidden("metrics_closed", "Send PARLOR_METRICS_TOKEN as the bearer token.")
     return Response(metrics.exposition(), content_type=metrics.MEDIA_TYPE)
+
+
+def _takes_writes(node: Node) -> bool:
+    """A frozen database gives no answer, and a probe needs one. The query is left to finish."""
+    query = gevent.spawn(wrap_errors((Exception,), node.database.run), _READ_ONLY)
+    query.join(READY_SECONDS)
+    return bool(query.value == [("off",)])

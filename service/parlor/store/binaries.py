@@ -25,26 +25,38 @@ _INSTALL = {
 @cache
 def postgres_folder(major: str | None = None) -> Path:
     """The folder of the server's programs. Existing data needs the `major` version that made it."""
-    for folder in _candidates():
-        if (folder / "initdb").exists() and major in (None, _major_of(folder)):
-            return folder
+    for initdb in _installed("initdb"):
+        if major is None or major == str(_major_of(initdb)):
+            return initdb.parent
     if major:
         raise CannotStart(f"The data folder was made by PostgreSQL {major}. Install that version.")
     how = next((f" with `{line}`" for tool, line in _INSTALL.items() if shutil.which(tool)), "")
     raise CannotStart(f"PostgreSQL is not installed. Install it{how}, or set DATABASE_URL.")
 
 
-def _candidates() -> Iterator[Path]:
-    if initdb := shutil.which("initdb"):
-        yield Path(initdb).resolve().parent
+def client_program(name: str, major: int) -> Path:
+    """The nearest to a server's version: an older refuses it, and a newer may write newer SQL."""
+    fit = [(own, path) for path in _installed(name) if (own := _major_of(path)) >= major]
+    if not fit:
+        raise CannotStart(f"Install {name} from PostgreSQL {major}, the server's version.")
+    return min(fit)[1]
+
+
+def _installed(name: str) -> Iterator[Path]:
+    if on_path := shutil.which(name):
+        # Debian's clients are links to one wrapper, which goes by the name that it is called by.
+        target = Path(on_path).resolve()
+        yield target if target.name == name else Path(on_path)
     if pg_config := shutil.which("pg_config"):
-        yield Path(_output(pg_config, "--bindir").strip())
+        yield from Path(_output(pg_config, "--bindir").strip() or "/").glob(name)
     for pattern in _USUAL:
-        yield from sorted(Path("/").glob(pattern), reverse=True)
+        yield from sorted(Path("/").glob(f"{pattern}/{name}"), key=_major_of, reverse=True)
 
 
-def _major_of(folder: Path) -> str:
-    return str(re.findall(r"\d+", _output(folder / "pg_ctl", "--version"))[0])
+def _major_of(program: Path) -> int:
+    """0 for one that does not run."""
+    found = re.search(r"\d+", _output(program, "--version"))
+    return int(found[0]) if found else 0
 
 
 def _output(*command: str | Path) -> str:

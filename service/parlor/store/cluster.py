@@ -3,13 +3,15 @@
 import fcntl
 import os
 import pwd
+import re
+import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,8 @@ from parlor.store.binaries import postgres_folder
 
 _LONGEST_SOCKET_FOLDER = 85  # A socket's whole path has about 100 bytes.
 _START_SECONDS = 60
+# The last server is still coming up or going down, or its children have yet to notice a kill.
+_PASSING = re.compile(r"lock file .* already exists|pre-existing shared memory|in time")
 
 
 class Cluster:
@@ -43,10 +47,14 @@ class Cluster:
     @contextmanager
     def running(self) -> Iterator[URL]:
         """Start it, or adopt it if it is running. The last user to go stops it."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        with (self.folder / "users.lock").open("w") as users:
-            fcntl.flock(users, fcntl.LOCK_SH)
-            self.start()
+        with ExitStack() as held:
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+                users = held.enter_context((self.folder / "users.lock").open("w"))
+                fcntl.flock(users, fcntl.LOCK_SH)
+                self.start()
+            except OSError as error:
+                raise CannotStart(f"PARLOR_DATA_DIR can't be used: {error}.") from None
             owner = os.getpid()
             try:
                 yield self.url
@@ -61,15 +69,24 @@ class Cluster:
                 self._create()
             self._own(self.sockets)
             give_up = time.monotonic() + _START_SECONDS
-            # After a kill, the old server's children may take a moment to notice and go.
             while not self._is_ready():
-                outcome = self._pg_ctl("start", "--log={data}/log", f"--options={self._options}")
-                if outcome.returncode and time.monotonic() > give_up:
-                    raise CannotStart(f"Postgres did not start. See {self.data / 'log'}.")
-                time.sleep(0.2 if outcome.returncode else 0)
+                if complaint := self._launch():
+                    if not _PASSING.search(complaint) or time.monotonic() > give_up:
+                        raise CannotStart(f"Postgres did not start in {self.data}:\n{complaint}")
+                    time.sleep(0.2)
 
     def stop(self) -> None:
         self._pg_ctl("stop", "--mode=fast")
+
+    def _launch(self) -> str:
+        """Nothing if it started, or else what it had to say."""
+        log = self.data / "log"
+        log_start = log.stat().st_size if log.exists() else 0
+        outcome = self._pg_ctl("start", "--log={data}/log", f"--options={self._options}")
+        if not outcome.returncode:
+            return ""
+        logged = log.read_bytes()[log_start:].decode(errors="replace") if log.exists() else ""
+        return (logged[-2000:] + outcome.stderr).strip() or "pg_ctl was stopped."
 
     def _stop_if_last(self, users: int) -> None:
         try:
@@ -80,8 +97,8 @@ class Cluster:
 
     @property
     def _options(self) -> str:
-        sockets = "{data}" if self.sockets == self.data else self.sockets
-        return f"-c listen_addresses= -c port=5432 -c max_connections=200 -k '{sockets}'"
+        sockets = "." if self.sockets == self.data else shlex.quote(str(self.sockets))
+        return f"-c listen_addresses= -c port=5432 -c max_connections=200 -k {sockets}"
 
     def _create(self) -> None:
         """It is built aside and renamed, so that an interrupted first start leaves no half."""
@@ -132,7 +149,13 @@ class Cluster:
         command += [argument.replace("{data}", path) for argument in arguments]
         try:
             return subprocess.run(
-                command, cwd="/", capture_output=True, text=True, start_new_session=True, **identity
+                command,
+                cwd="/",
+                env=os.environ | {"LC_ALL": "C"},  # `_PASSING` reads English.
+                capture_output=True,
+                text=True,
+                start_new_session=True,
+                **identity,
             )
         finally:
             os.close(descriptor)

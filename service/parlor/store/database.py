@@ -7,11 +7,14 @@ from typing import Any
 from sqlalchemy import URL, Engine, Executable, Row, create_engine, event, make_url
 from sqlalchemy.orm import Session
 
+from parlor.errors import CannotStart
+
 AnyRow = Row[*tuple[Any, ...]]
 
 # A dead peer is noticed within seconds, not the kernel's hours.
 _LINK = {
     "application_name": "parlor",
+    "client_encoding": "utf8",
     "connect_timeout": 2,
     "tcp_user_timeout": 5000,
     "keepalives_idle": 10,
@@ -31,7 +34,10 @@ SELECT set_config('idle_in_transaction_session_timeout', '5s', false),
 
 def engine_for(url: str | URL, **options: Any) -> Engine:
     """Parameters are kept out of error messages, since they hold hidden cards."""
-    parsed = make_url(url).set(drivername="postgresql+psycopg")
+    try:
+        parsed = make_url(url).set(drivername="postgresql+psycopg")
+    except ValueError:  # Its text may quote the password.
+        raise CannotStart("DATABASE_URL is not valid. Its port must be a number.") from None
     link = {name: value for name, value in _LINK.items() if name not in parsed.query}
     return create_engine(parsed, connect_args=link, hide_parameters=True, **options)
 

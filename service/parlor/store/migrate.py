@@ -1,25 +1,34 @@
 """Bringing the schema up to date."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, NullPool, text
-from sqlalchemy.exc import OperationalError
 
 from parlor.errors import CannotStart
 from parlor.store.database import engine_for
 
 
 def migrate(url: str | URL) -> None:
-    """Nodes that start together take turns, and a failed migration leaves nothing behind."""
-    try:
-        with engine_for(url, poolclass=NullPool).begin() as connection:
-            connection.execute(text("SELECT pg_advisory_xact_lock(0, 0)"))
+    """A failed migration leaves nothing behind."""
+    with changing_schema(url) as connection:
+        try:
             command.upgrade(alembic_config(connection), "head")
-    except OperationalError as error:
-        raise CannotStart(f"The database can't be used: {error.orig}") from None
-    except CommandError as error:
-        raise CannotStart(f"The database is from a later Parlor than this: {error}") from None
+        except CommandError as error:
+            raise CannotStart(f"The database is from a later Parlor than this: {error}") from None
+
+
+@contextmanager
+def changing_schema(url: str | URL) -> Iterator[Connection]:
+    """A transaction, under the lock by which nodes that start together take turns."""
+    with engine_for(url, poolclass=NullPool).begin() as connection:
+        if (encoding := connection.scalar(text("SHOW server_encoding"))) != "UTF8":
+            raise CannotStart(f"The database's encoding is {encoding}. Create it as UTF8.")
+        connection.execute(text("SELECT pg_advisory_xact_lock(0, 0)"))
+        yield connection
 
 
 def alembic_config(connection: Connection) -> Config:
