@@ -3,9 +3,13 @@
 import logging
 import sys
 import traceback
+from contextvars import ContextVar
 from datetime import UTC, datetime
 
 from parlor.sdk.wire import pack
+
+REQUEST_ID = ContextVar("request_id", default="")
+"""Of the request that this greenlet is serving, so that all its lines carry it."""
 
 IN_PLUGIN = {"in_plugin": True}
 """The `extra` for an error that a game raised."""
@@ -21,7 +25,7 @@ def write_line(level: str, message: str, **facts: object) -> None:
 class JsonHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         facts = {"logger": record.name}
-        if request_id := getattr(record, "request_id", None):
+        if request_id := REQUEST_ID.get():
             facts["request_id"] = request_id
         if record.exc_info and record.exc_info[1]:
             facts["error"] = _trace(record.exc_info[1], getattr(record, "in_plugin", False))

@@ -9,9 +9,8 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from parlor.api.cors import Cors
 from parlor.api.metrics import request_timer
-from parlor.api.problems import REQUEST_ID
 from parlor.api.routes import OPERATION
-from parlor.logs import write_line
+from parlor.logs import REQUEST_ID, write_line
 
 _GIVEN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 
@@ -25,7 +24,7 @@ class Doorway:
         began = time.perf_counter()
         given = environ.get("HTTP_X_REQUEST_ID")
         request_id = given if given and _GIVEN_ID.fullmatch(given) else os.urandom(8).hex()
-        environ[REQUEST_ID] = request_id
+        REQUEST_ID.set(request_id)
 
         def respond(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
             headers.append(("X-Request-Id", request_id))

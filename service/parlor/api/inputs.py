@@ -16,6 +16,7 @@ from parlor.sdk.wire import pack
 from parlor.store.keys import Key
 
 MOST_BYTES = 16_384
+MOST_DEPTH = 32
 BODY_SECONDS = 10
 _KEY = re.compile(r"[ -~]{1,255}")
 
@@ -50,11 +51,14 @@ def json_body(request: Request) -> object:
     if media_type.strip().lower() != "application/json":
         raise NotJson("unsupported_media_type", "Send the body as Content-Type: application/json.")
     try:
-        return msgspec.json.decode(data)
+        body = msgspec.json.decode(data)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise Illegal("malformed_json", f"The body can't be read. {error}.") from None
     except RecursionError:
-        raise Illegal("malformed_json", "The body is nested too deeply.") from None
+        raise _too_deep() from None
+    if len(data) > 2 * MOST_DEPTH and data.count(b"[") + data.count(b"{") > MOST_DEPTH:
+        _check_depth(body, MOST_DEPTH)
+    return body
 
 
 def idempotency_key(request: Request, owner: str, body: object) -> Key | None:
@@ -68,13 +72,31 @@ def idempotency_key(request: Request, owner: str, body: object) -> Key | None:
 
 
 def _read(request: Request) -> bytes:
-    too_large = int(request.environ.get("CONTENT_LENGTH") or 0) > MOST_BYTES
+    promised = int(request.environ.get("CONTENT_LENGTH") or 0)
+    too_large = promised > MOST_BYTES
     with gevent.Timeout(BODY_SECONDS, False):
-        data: bytes = b"" if too_large else request.environ["wsgi.input"].read(MOST_BYTES + 1)
+        try:
+            data: bytes = b"" if too_large else request.environ["wsgi.input"].read(MOST_BYTES + 1)
+        except Exception:  # The WSGI server has its own errors for a cut line or a bad chunk.
+            raise Illegal("malformed_json", "The body did not arrive whole.") from None
         if too_large or len(data) > MOST_BYTES:
             raise TooLarge("body_too_large", f"A body may have {MOST_BYTES} bytes at most.")
+        if len(data) < promised:  # Cut off at its start, it would pass for `{}`.
+            raise Illegal("malformed_json", "The body is shorter than its Content-Length.")
         return data
     raise TooSlow("body_too_slow", f"The body must arrive within {BODY_SECONDS} seconds.")
+
+
+def _check_depth(value: object, room: int) -> None:
+    if isinstance(value, dict | list):
+        if not room:
+            raise _too_deep()
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(inner, room - 1)
+
+
+def _too_deep() -> Illegal:
+    return Illegal("malformed_json", f"A body may be nested {MOST_DEPTH} deep at most.")
 
 
 def _flattened(messages: Any, path: tuple[str, ...]) -> Iterator[FieldError]:

@@ -23,6 +23,7 @@ from flask import Request, Response
 from sqlalchemy.orm import Session
 
 from parlor.api import inputs, replies
+from parlor.api.addresses import address_of
 from parlor.api.auth import Credential
 from parlor.api.schemas import Schemas
 from parlor.errors import Missing
@@ -70,7 +71,7 @@ class Operation:
         self.takes_key = self.method == "POST" and bool(self.credential) and self.repeatable
 
     def serve(self, node: Node, request: Request, path: dict[str, str]) -> Response:
-        address = request.remote_addr or ""
+        address = address_of(request)
         try:
             caller = self.credential.read(node, request) if self.credential else None
         except Exception:

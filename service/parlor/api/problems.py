@@ -13,6 +13,7 @@ from werkzeug.exceptions import HTTPException, NotFound
 
 from parlor.catalogue import Catalogue
 from parlor.errors import Missing, Unavailable
+from parlor.logs import REQUEST_ID
 from parlor.sdk import Refusal
 from parlor.sdk.wire import publish
 from parlor.shapes import Shape
@@ -20,7 +21,6 @@ from parlor.shapes import Shape
 log = logging.getLogger(__name__)
 
 MEDIA_TYPE = "application/problem+json"
-REQUEST_ID = "parlor.request_id"
 
 
 class FieldError(Shape, frozen=True):
@@ -31,7 +31,10 @@ class FieldError(Shape, frozen=True):
 
 
 class Problem(Shape, frozen=True):
-    """An error. It changed nothing, except that after a 503 the step may have been taken."""
+    """An error. It changed nothing, except that after a 503 the step may have been taken.
+
+    A game's refusal may add members of its own, such as `reason`, which its rules describe.
+    """
 
     title: str
     status: int
@@ -81,17 +84,21 @@ def _no_database(error: Exception) -> Response:
 
 
 def _unexpected(error: Exception) -> Response:
-    log.error("A request failed", exc_info=error, extra={"request_id": request.environ[REQUEST_ID]})
+    log.error("A request failed", exc_info=error)
     return _problem(500, "internal_error", "Something went wrong on our side.", {})
 
 
 def _problem(status: int, code: str, detail: str, facts: dict[str, object]) -> Response:
+    return Response(problem_body(status, code, detail, facts), status, content_type=MEDIA_TYPE)
+
+
+def problem_body(status: int, code: str, detail: str, facts: dict[str, object]) -> bytes:
     body = {
         **facts,
         "title": HTTPStatus(status).phrase,
         "status": status,
         "code": code,
         "detail": detail,
-        "request_id": request.environ[REQUEST_ID],
+        "request_id": REQUEST_ID.get(),
     }
-    return Response(publish(body), status, content_type=MEDIA_TYPE)
+    return publish(body)

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from flask import Request, Response
 from sqlalchemy.exc import SQLAlchemyError
 
+from parlor.api.addresses import address_of
 from parlor.callers import Caller
 from parlor.lines import Line
 from parlor.node import Node
@@ -19,8 +20,8 @@ HEARTBEAT = b":\n\n"
 
 
 def open_line(node: Node, request: Request, caller: Caller | None, cleanup: ExitStack) -> Line:
-    owner, token_id = (caller.id, caller.token_id) if caller else (request.remote_addr, None)
-    line = node.lines.open(owner or "", token_id)
+    owner, token_id = (caller.id, caller.token_id) if caller else (address_of(request), None)
+    line = node.lines.open(owner, token_id)
     cleanup.callback(node.lines.close, line)
     return line
 

@@ -1,0 +1,25 @@
+"""Who a request is from, for the limits that go by address."""
+
+from functools import lru_cache
+from ipaddress import IPv6Network, ip_address
+from urllib.parse import urlsplit
+
+from flask import Request
+
+
+def address_of(request: Request) -> str:
+    address = request.remote_addr or ""
+    return _subscriber(address) if ":" in address else address
+
+
+@lru_cache(maxsize=4096)
+def _subscriber(address: str) -> str:
+    """One IPv6 subscriber has a whole /64 to choose from. Some proxies add the client's port."""
+    try:
+        has_port = address.startswith("[") or address.count(":") == 1
+        parsed = ip_address((urlsplit(f"//{address}").hostname or "") if has_port else address)
+    except ValueError:
+        return "unknown"
+    if parsed.version == 4:
+        return str(parsed)
+    return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
