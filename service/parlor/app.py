@@ -6,6 +6,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from parlor import play
 from parlor.api import docs, events, games, health, lobbies, matches, metrics, players, problems
+from parlor.api.absent import serve_absent_games
 from parlor.api.cors import Cors
 from parlor.api.doorway import Doorway
 from parlor.api.game_routes import routes_of
@@ -38,6 +39,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     app.register_blueprint(health.routes)
     app.register_blueprint(play.routes)
     app.register_blueprint(docs.routes_for(api))
+    serve_absent_games(app, catalogue.games)
     problems.install(app, catalogue)
     metrics.install(node)
 

@@ -13,6 +13,7 @@ from parlor.api.routes import Routes
 from parlor.callers import Caller
 from parlor.hall.update import Update
 from parlor.lines import Line
+from parlor.matches.play import position_of
 from parlor.matches.showing import Event, events_for
 from parlor.node import Node
 from parlor.sdk import Illegal
@@ -80,6 +81,8 @@ def stream_match(
         raise Illegal("no_such_event", f"The match's last event is {match.last_event_id}.")
     if not match.is_open and after == match.last_event_id and "Last-Event-ID" in request.headers:
         return Response(status=204)
+    if match.status == "playing":
+        position_of(match)  # Without its plugin, say so: an empty stream is retried for ever.
     with ExitStack() as cleanup:
         line, update = _follow(node, request, caller, match_id, cleanup)
         return streaming.stream(line, _Reader(node, line, caller, update, after).news, cleanup)

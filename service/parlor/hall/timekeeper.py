@@ -8,6 +8,7 @@ from sqlalchemy.exc import OperationalError
 
 from parlor import ids
 from parlor.catalogue import Catalogue
+from parlor.errors import Unavailable
 from parlor.hall.hall import Hall
 from parlor.hall.update import Update
 from parlor.matches import clocks
@@ -23,6 +24,7 @@ LOOK_SECONDS = 0.15
 """The longest between looks, which bounds the delay for a deadline set by a node that then died."""
 SLICE_SECONDS = 0.05
 """How long one match may go on stepping before it joins the back of the queue."""
+LONGEST_WAIT_SECONDS = 300
 
 
 class Timekeeper:
@@ -68,12 +70,16 @@ class Timekeeper:
 
     def _attend(self, match_id: str) -> None:
         """If this fails, the lease runs out and some worker tries again."""
-        asked = 0.0
+        asked, unreadable = 0.0, False
 
         def tick(match: Match, now: float) -> Change | None:
-            nonlocal asked
-            asked = now
-            return clocks.tick(match, self._catalogue[match.game], now)
+            nonlocal asked, unreadable
+            asked, unreadable = now, False
+            try:
+                return clocks.tick(match, self._catalogue[match.game], now)
+            except Unavailable:
+                unreadable = True
+                return None
 
         until = ids.now() + SLICE_SECONDS
         try:
@@ -83,6 +89,11 @@ class Timekeeper:
                 due = clocks.next_due(match) if update.entry else clocks.next_due(match, asked)
                 if not update.entry or due is None or not due <= ids.now() < until:
                     break
+            if unreadable:
+                # Another node's plugin may read it. Waiting as long as it is late doubles the wait.
+                late = max(asked - (clocks.next_due(match) or asked), wakes.LEASE_SECONDS)
+                due = asked + min(late, LONGEST_WAIT_SECONDS)
+                log.warning("Match %s must wait for a plugin that can read it", match_id)
             wakes.release(self._database, match_id, match.version, due)
             self._expect(due)
         except (OperationalError, Refusal) as error:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from parlor.catalogue import Catalogue
+from parlor.errors import GameFailed
 from parlor.matches.log import Entry
 from parlor.matches.record import Match
-from parlor.matches.showing import ShownMatch, show
+from parlor.matches.showing import ShownMatch, show, with_view
 
 
 @dataclass(slots=True)
@@ -19,6 +20,10 @@ class Update:
     _shown: dict[int | None, ShownMatch] = field(default_factory=dict)
 
     def shown(self, seat: int | None, catalogue: Catalogue) -> ShownMatch:
+        """The step stands even if its view fails, so its reply and streams go without one."""
         if seat not in self._shown:
-            self._shown[seat] = show(self.match, seat, catalogue)
+            try:
+                self._shown[seat] = show(self.match, seat, catalogue)
+            except GameFailed:
+                self._shown[seat] = with_view(self.match, seat, None, ())
         return self._shown[seat]

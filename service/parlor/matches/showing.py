@@ -93,6 +93,10 @@ def show(match: Match, seat: int | None, catalogue: Catalogue) -> ShownMatch:
             actions = () if eyes is None else tuple(game.actions(state, eyes))
     elif match.final_views:
         view = match.final_views[-1 if seat is None else seat]
+    return with_view(match, seat, view, actions)
+
+
+def with_view(match: Match, seat: int | None, view: object, actions: tuple[str, ...]) -> ShownMatch:
     return ShownMatch(
         **_outline(match, seat),
         actions=actions,
