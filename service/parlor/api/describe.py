@@ -87,5 +87,5 @@ def _successes(operation: Operation) -> dict[str, Any]:
     elif operation.status != HTTPStatus.NO_CONTENT:
         success["content"] = {JSON: {"schema": operation.schemas.of(returns, "response")}}
     if "If-None-Match" in operation.headers:
-        responses["304"] = {"description": "Nothing has changed."}
+        responses["304"] = {"description": "Nothing has changed.", "headers": success["headers"]}
     return responses

@@ -48,7 +48,8 @@ def routes_for(api: Api) -> Blueprint:
         data, etag = encoded(zipped)
         headers = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
         response = Response(data, headers=headers, content_type=JSON)
-        response.content_encoding = "gzip" if zipped else None  # type: ignore[assignment]
+        if zipped:
+            response.content_encoding = "gzip"
         response.set_etag(etag)
         return response.make_conditional(request)
 

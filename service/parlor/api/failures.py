@@ -1,6 +1,6 @@
 """An operation's error responses in the OpenAPI document."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from http import HTTPStatus
 from typing import Any
 
@@ -36,7 +36,8 @@ def shared_failures() -> dict[str, Any]:
     shared = {
         _name(refusal.status): failure(refusal.status, codes, refusal) for refusal, codes in _USUAL
     }
-    return shared | {"OtherProblem": failure(0, []) | {"description": _OTHER}}
+    other = failure(500, [], Refusal("internal_error", "Something went wrong on our side."))
+    return shared | {"OtherProblem": other | {"description": _OTHER}}
 
 
 def failures_of(operation: Operation) -> dict[str, Any]:
@@ -64,10 +65,11 @@ def failures_of(operation: Operation) -> dict[str, Any]:
     return failures | {"default": _shared("OtherProblem")}
 
 
-def failure(status: int, codes: Iterable[str], example: Refusal | None = None) -> dict[str, Any]:
-    content: dict[str, Any] = {"schema": {"$ref": "#/components/schemas/Problem"}}
-    if example:
-        content["example"] = problem_of(example)
+def failure(status: int, codes: Sequence[str], example: Refusal | None = None) -> dict[str, Any]:
+    """Without a refusal to show, the example has the first code, and that in words as `detail`."""
+    example = example or Refusal(codes[0], f"{codes[0].replace('_', ' ').capitalize()}.")
+    schema = {"$ref": "#/components/schemas/Problem"}
+    content = {"schema": schema, "example": problem_of(example, status)}
     headers = {"headers": response_headers(_HEADERS[status])} if status in _HEADERS else {}
     listed = ", ".join(f"`{code}`" for code in dict.fromkeys(codes))
     return {"description": listed, **headers, "content": {MEDIA_TYPE: content}}

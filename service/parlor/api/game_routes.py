@@ -14,7 +14,7 @@ from parlor.api import events, viewing
 from parlor.api.auth import Anyone, Player
 from parlor.api.conditions import require_current
 from parlor.api.routes import Routes
-from parlor.api.shapes_of_games import event_page_of, match_of, new_match_of, prefix_of
+from parlor.api.shapes_of_games import event_page_of, match_of, new_match_of, prefix_of, tag_of
 from parlor.hall.update import Update
 from parlor.matches import lobby, play
 from parlor.matches.log import Change
@@ -49,7 +49,7 @@ class MoveList(Shape, frozen=True):
 def routes_of(game: AnyGame) -> Routes:
     """Raises if a shape can't be served, so that such a plugin is set aside at start."""
     about = f"{game.summary}\n\n<details><summary>Rules</summary>\n\n{game.rules}\n\n</details>"
-    routes = Routes(game.title.replace(".", ""), about, prefix_of(game))
+    routes = Routes(tag_of(game), about, prefix_of(game))
     routes.schemas.of(match_of(game), "response")
     _add_match_routes(routes, game)
     for action in game.handlers.values():

@@ -1,9 +1,13 @@
-"""The service's shapes, narrowed to one game's options, view and events."""
+"""The service's shapes, narrowed to one game's options, view and events.
+
+Each is made once for a game's class, as a name in the API stands for one shape.
+"""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any, Literal, get_type_hints
 
+from cachetools import cached
 from msgspec import Meta, defstruct
 
 from parlor.matches import showing
@@ -49,7 +53,12 @@ def prefix_of(game: AnyGame) -> str:
     return game.id.title().replace("-", "")
 
 
-@cache
+def tag_of(game: AnyGame) -> str:
+    """Generators name a module for each tag, so the tag spells the game's id."""
+    return game.title if game.title.lower().replace(" ", "-") == game.id else game.id.title()
+
+
+@cached({}, key=type)
 def new_match_of(game: AnyGame) -> type:
     options = ("options", game.options_type | None, None)
     return _narrowed(
@@ -57,7 +66,7 @@ def new_match_of(game: AnyGame) -> type:
     )
 
 
-@cache
+@cached({}, key=type)
 def match_of(game: AnyGame) -> type:
     members = [
         ("options", game.options_type),
@@ -68,7 +77,7 @@ def match_of(game: AnyGame) -> type:
     return _narrowed(f"{prefix_of(game)}Match", showing.ShownMatch, members, doc)
 
 
-@cache
+@cached({}, key=type)
 def event_page_of(game: AnyGame) -> type:
     following = Annotated[str | None, Meta(description="The next page's `cursor`, if any.")]
     members = [("items", _events_of(game)), ("next", following, None)]

@@ -17,6 +17,7 @@ from parlor.api.examples.collect import played_examples
 from parlor.api.examples.filling import fill
 from parlor.api.failures import shared_failures
 from parlor.api.fields import AnyOf
+from parlor.api.generators import suit_generators
 from parlor.api.headers import header_components
 from parlor.api.problems import Problem
 from parlor.api.routes import Routes
@@ -54,10 +55,10 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
         components = document["components"]
         components |= {"securitySchemes": SCHEMES, "responses": shared_failures()}
         components |= header_components()
-        components["schemas"] = dict(sorted(components["schemas"].items()))
-        for name, schema in components["schemas"].items():
-            _suit_generators(name, schema)
-        fill(document, played_examples(self._app.extensions["parlor"]))
+        node = self._app.extensions["parlor"]
+        games = node.catalogue.games.values()
+        components["schemas"] = suit_generators(components["schemas"], games)
+        fill(document, played_examples(node))
         return {key: document[key] for key in ("openapi", "info", "tags", "paths", "components")}
 
 
@@ -67,7 +68,7 @@ def _outline() -> dict[str, Any]:
         "title": "Parlor",
         "version": version("parlor-games"),
         "openapi_version": "3.1.0",
-        "info": {"description": guide, "license": {"name": "MIT", "identifier": "MIT"}},
+        "info": {"description": guide},
         "marshmallow_plugin": MarshmallowPlugin(_component_name),
     }
 
@@ -85,19 +86,3 @@ def _any_of(converter: Any, field: object, **context: Any) -> dict[str, Any]:
         choices = [converter.field2property(choice) for choice in field.choices]
         components.schema(field.title, {"anyOf": choices})
     return {"$ref": f"#/components/schemas/{field.title}"}
-
-
-def _suit_generators(name: str, schema: dict[str, Any]) -> None:
-    if not name.endswith("Request"):
-        schema.pop("additionalProperties", None)
-    members = schema.get("properties", {})
-    for member in members.values():
-        if "default" in member:  # TypeScript's generator takes a default to mean "required".
-            default = msgspec.json.encode(member.pop("default")).decode()
-            member["description"] = f"{member.get('description', '')} Default: `{default}`.".strip()
-    if name.endswith("Event") and "enum" in members.get("type", {}):
-        [members["type"]["const"]] = members["type"].pop("enum")
-    if name == "UnknownEvent":  # In TypeScript this `data` adds nothing to a known event's.
-        del members["data"]["additionalProperties"]
-    if name == "Problem":  # RFC 9457's extension members: a refusal may add facts of its own.
-        schema["additionalProperties"] = True

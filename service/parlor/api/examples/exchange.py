@@ -24,10 +24,10 @@ def as_json(value: object) -> Any:
     return msgspec.json.decode(publish(value))
 
 
-def problem_of(refusal: Refusal) -> Any:
+def problem_of(refusal: Refusal, status: int) -> Any:
     standard = {
-        "title": HTTPStatus(refusal.status).phrase,
-        "status": refusal.status,
+        "title": HTTPStatus(status).phrase,
+        "status": status,
         "code": refusal.code,
         "detail": refusal.detail,
         "request_id": REQUEST_ID,

@@ -28,7 +28,7 @@ def fill(document: Json, played: Mapping[str, Exchange]) -> None:
                     content[JSON]["schema"], "", body
                 )
             elif MEDIA_TYPE in content and (refusal := exchange.refusals.get(int(status))):
-                content[MEDIA_TYPE]["example"] = problem_of(refusal)
+                content[MEDIA_TYPE]["example"] = problem_of(refusal, refusal.status)
 
 
 def _operations(document: Json) -> Iterator[tuple[list[Json], Json]]:
@@ -39,7 +39,7 @@ def _operations(document: Json) -> Iterator[tuple[list[Json], Json]]:
 
 
 def _fill_parameter(parameter: Json, composer: Composer) -> None:
-    """ "Try it" sends whatever is in `example`, so an optional one's goes in its schema."""
+    """Swagger UI sends whatever is in `example`, so an optional one's goes in its schema."""
     if "$ref" in parameter or "example" in parameter:
         return
     value = composer.value(parameter["schema"], parameter["name"])

@@ -13,10 +13,12 @@ function remember(response) {
 
 // The example id names no real match, so it stands for the latest one.
 function withLatestMatch(request) {
-  const path = ["paths", "/v1/matches/{match_id}", "parameters", 0, "example"];
-  const example = ui.specSelectors.specJson().getIn(path);
   const id = latestMatch.get(request.url.match(/\/v1\/games\/([^/]+)/)?.[1] ?? "");
-  if (id) request.url = request.url.replace(`/matches/${example}`, `/matches/${id}`);
+  if (id) {
+    const path = ["paths", "/v1/matches/{match_id}", "parameters", 0, "example"];
+    const example = ui.specSelectors.specJson().getIn(path);
+    request.url = request.url.replace(`/matches/${example}`, `/matches/${id}`);
+  }
   return request;
 }
 
