@@ -17,14 +17,21 @@ from parlor.sdk.position import DAY
 Switch = Literal["on", "off"]
 Count = Annotated[int, Meta(ge=1)]
 Origins = Annotated[str, Meta(pattern=r"^((\*|[\w+.-]+://[^/*,\s]+/?)([,\s]+|$))+$")]
+Url = Annotated[str, Meta(pattern=r"^postgres(ql)?(\+psycopg)?://")]
 Seconds = Annotated[float, Meta(gt=0, le=3650 * DAY)]
+
+_EXPECTED: dict[object, str] = {
+    Switch: "Expected on or off",
+    Origins: "Expected * or origins such as https://games.example.com, with commas between",
+    Url: "Expected a URL such as postgres://user:password@host/database",
+}
 
 
 @dataclass(frozen=True)
 class Settings:
     """Each is set by PARLOR_ and its name in capitals, and is described in docs/operation.md."""
 
-    database_url: Annotated[str, Meta(pattern=r"^postgres(ql)?(\+psycopg)?://")] = ""
+    database_url: Url = ""
     data_dir: str = ""
     pool_size: Annotated[int, Meta(ge=3)] = 10  # The listener and the writer keep one each.
     games: str = ""
@@ -52,7 +59,7 @@ class Settings:
                     value = text.lower() if hints[name] is Switch else text
                     given[name] = msgspec.convert(value, hints[name], strict=False)
                 except msgspec.ValidationError as error:
-                    cause = "Expected on or off" if hints[name] is Switch else error
+                    cause = _EXPECTED.get(hints[name], error)
                     raise CannotStart(f"{variable(name)} is not valid. {cause}.") from None
         return cls(**given)
 

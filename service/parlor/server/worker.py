@@ -60,8 +60,9 @@ class Worker(GeventWorker):  # type: ignore[misc]
         while True:
             gevent.sleep(0.2)
             for client in list(self._idle):
-                with suppress(OSError):
-                    client.shutdown(socket.SHUT_RD)
+                # On the socket itself, gevent would raise in its reader, which gunicorn logs.
+                with suppress(OSError), client.dup() as twin:
+                    twin.shutdown(socket.SHUT_RD)
 
 
 class Logger(glogging.Logger):  # type: ignore[misc]

@@ -137,9 +137,10 @@ class Cluster:
 
         Postgres refuses to run as root, and another account may be barred from the folder's
         parents. On Linux it reaches the folder through an open descriptor, so none is loosened.
+        pg_ctl hands its paths to a shell, so the folder's own name is never among them.
         """
         descriptor = os.open(data, os.O_RDONLY)
-        path = str(data)
+        path = "."
         identity: dict[str, Any] = {}
         if account := self._account:
             identity = {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
@@ -150,7 +151,7 @@ class Cluster:
         try:
             return subprocess.run(
                 command,
-                cwd="/",
+                cwd=data if path == "." else "/",
                 env=os.environ | {"LC_ALL": "C"},  # `_PASSING` reads English.
                 capture_output=True,
                 text=True,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import text
+from sqlalchemy import TextClause, inspect, text
 
 from parlor.store.database import Database
 
@@ -18,14 +18,7 @@ _PAGE = text(f"""
 SELECT id, version, {_EXPIRED} FROM matches WHERE id > :after ORDER BY id LIMIT {PAGE}
 """)
 
-_DELETE = text(f"""
-WITH gone AS (
-    DELETE FROM matches WHERE id = ANY(:ids) AND {_EXPIRED} RETURNING id, version
-), unlogged AS (
-    DELETE FROM steps WHERE match_id = ANY(ARRAY(SELECT id FROM gone))
-)
-SELECT count(*), coalesce(sum(version), 0) FROM gone
-""")
+_GONE = f"DELETE FROM matches WHERE id = ANY(:ids) AND {_EXPIRED} RETURNING id, version"
 
 
 @dataclass(frozen=True)
@@ -36,13 +29,24 @@ class Pruned:
 
 def prune(database: Database, days: int, dry_run: bool) -> Pruned:
     """A match and its steps go in one commit, so it is safe to interrupt."""
-    total = Pruned()
+    total, deletion = Pruned(), _deletion(database)
     for batch in _batches(database, days):
         matches, steps = len(batch), sum(batch.values())
         if not dry_run:
-            [(matches, steps)] = database.run(_DELETE, {"ids": list(batch), "days": days})
+            [(matches, steps)] = database.run(deletion, {"ids": list(batch), "days": days})
         total = Pruned(total.matches + matches, total.steps + steps)
     return total
+
+
+def _deletion(database: Database) -> TextClause:
+    """A table whose key starts with `match_id`, as that of the steps does, is part of a match."""
+    quote = database.engine.dialect.identifier_preparer.quote
+    keys = inspect(database.engine).get_multi_pk_constraint().items()
+    tables = [table for (_, table), key in keys if key["constrained_columns"][:1] == ["match_id"]]
+    theirs = "match_id = ANY(ARRAY(SELECT id FROM gone))"
+    parts = [f"part_{n} AS (DELETE FROM {quote(t)} WHERE {theirs})" for n, t in enumerate(tables)]
+    counts = "SELECT count(*), coalesce(sum(version), 0) FROM gone"
+    return text(f"WITH gone AS ({_GONE}), {', '.join(parts)} {counts}")
 
 
 def _batches(database: Database, days: int) -> Iterator[dict[str, int]]:
