@@ -73,6 +73,13 @@ def test_it_installs_from_a_git_url(source, tmp_path):
     assert [row.split()[1] for row in listed] == ["on"] * 14
 
 
+def test_the_tutorials_own_tests_pass(tmp_path):
+    section = (ROOT / "docs" / "plugins.md").read_text().partition("## Test it")[2]
+    (tmp_path / "test_bluff.py").write_text(section.split("```python")[1].partition("```")[0])
+    example = str(ROOT / "examples" / "parlor-bluff")
+    assert "2 passed" in run("pytest", "-q", cwd=tmp_path, PYTHONPATH=example)
+
+
 def test_the_example_is_short_and_the_tutorial_quotes_it():
     code = (ROOT / "examples" / "parlor-bluff" / "parlor_bluff.py").read_text()
     assert len(code.splitlines()) < 100

@@ -22,6 +22,13 @@ function withLatestMatch(request) {
   return request;
 }
 
+// The resolver for OpenAPI 3.1 parses the whole document again for each operation opened, which
+// takes seconds. Ours has only plain local references, and the resolver for 3.0 follows those.
+function quickReferences({ fn: { resolveSubtree } }) {
+  const resolve = (spec, ...rest) => resolveSubtree({ ...spec, openapi: "3.0.3" }, ...rest);
+  return { fn: { resolveSubtree: resolve } };
+}
+
 const ui = SwaggerUIBundle({
   url: "openapi.json",
   dom_id: "#docs",
@@ -30,6 +37,7 @@ const ui = SwaggerUIBundle({
   defaultModelsExpandDepth: -1,
   tryItOutEnabled: true,
   validatorUrl: null,
+  plugins: [quickReferences],
   requestInterceptor: withLatestMatch,
   responseInterceptor: remember,
 });
