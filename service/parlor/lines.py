@@ -1,5 +1,9 @@
 """The open streams and long polls of a worker: limited, and cut when their token is revoked."""
 
+import time
+from collections import deque
+
+import gevent
 from gevent.event import Event
 from sqlalchemy import ARRAY, Text, any_, bindparam, select
 
@@ -9,19 +13,36 @@ from parlor.store.database import Database
 from parlor.store.hints import PLAYER, Listener
 from parlor.store.models import TokenRow
 
+HEARTBEAT_SECONDS = 15
+"""Well inside a proxy's usual 60, and how soon a vanished reader is noticed."""
+BEATS_AT_ONCE = 20
+
 _STILL_VALID = select(TokenRow.id).where(TokenRow.id == any_(bindparam("ids", type_=ARRAY(Text))))
+
+
+class Wake(Event):
+    """Setting it says that there may be news. A heartbeat wakes its reader without that."""
+
+    news = True
+
+    def set(self) -> None:
+        self.news = True
+        super().set()
+
+    def beat(self) -> None:
+        super().set()
 
 
 class Line:
     """Its reader waits on `wake`, and must stop once it is `cut`."""
 
-    __slots__ = ("cut", "owner", "token_id", "wake")
+    __slots__ = ("closed", "cut", "owner", "token_id", "wake")
 
     def __init__(self, owner: str, token_id: str | None) -> None:
         self.owner = owner
         self.token_id = token_id
-        self.wake = Event()
-        self.cut = False
+        self.wake = Wake()
+        self.cut = self.closed = False
 
     def hang_up(self) -> None:
         self.cut = True
@@ -33,6 +54,7 @@ class Lines:
         self._most = settings.open_streams if settings.rate_limits == "on" else None
         self._database = database
         self._by_owner: dict[str, list[Line]] = {}
+        self._beats: deque[tuple[float, Line]] = deque()
         self._in_doubt: set[str] = set()
         self._work = Event()
         self.draining = False
@@ -49,11 +71,13 @@ class Lines:
         line = Line(owner, token_id)
         line.cut = self.draining
         held.append(line)
+        self._beats.append((time.monotonic() + HEARTBEAT_SECONDS, line))
         return line
 
     def close(self, line: Line) -> None:
         held = self._by_owner[line.owner]
         held.remove(line)
+        line.closed = True
         if not held:
             del self._by_owner[line.owner]
 
@@ -63,6 +87,20 @@ class Lines:
         for held in self._by_owner.values():
             for line in held:
                 line.hang_up()
+
+    def beat(self) -> None:
+        """One loop for all the lines, which spares each a timer at every wait."""
+        while True:
+            now = time.monotonic()
+            for _ in range(BEATS_AT_ONCE):
+                if not self._beats or self._beats[0][0] > now:
+                    gevent.sleep(0.1)
+                    break
+                _, line = self._beats.popleft()
+                if not line.closed:
+                    line.wake.beat()
+                    self._beats.append((now + HEARTBEAT_SECONDS, line))
+            gevent.sleep(0.001)
 
     def run(self) -> None:
         while True:

@@ -46,7 +46,7 @@ class Node:
         workers = (self.listener, self.hall.writer, self.feeds, self.lines, self.janitor)
         self.background: list[Callable[[], object]] = [each.run for each in workers]
         """Loops for each worker to run. One that raises is started again."""
-        self.background += [each.run for each in timekeepers]
+        self.background += [self.lines.beat, *(each.run for each in timekeepers)]
 
     def start(self) -> None:
         for loop in self.background:

@@ -62,7 +62,7 @@ def test_a_body_that_was_cut_off_does_nothing(plain, rest):
     with connect(plain) as connection:
         connection.sendall(head.encode() + rest)
         connection.shutdown(1)
-        assert answer(connection)[2]["code"] == "malformed_json"
+        assert answer(connection)[2]["code"] == "bad_request"
     assert ada.ok("GET", "/v1/matches?mine=true")["items"] == []
 
 

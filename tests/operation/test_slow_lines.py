@@ -151,7 +151,7 @@ def test_the_shipped_site_passes_the_clients_address_and_hides_metrics(nginx, pr
 
 def test_a_body_that_trickles_in_is_refused(waits):
     (status, _, problem), seconds = waits["dawdler"].result()
-    assert (status, problem["code"]) == (408, "body_too_slow")
+    assert (status, problem["code"]) == (408, "request_too_slow")
     assert seconds >= 9.9
 
 

@@ -11,6 +11,7 @@ from parlor.api import streaming, viewing
 from parlor.api.auth import Anyone, StreamingAnyone
 from parlor.api.routes import Routes
 from parlor.callers import Caller
+from parlor.hall.feeds import WINDOW
 from parlor.hall.update import Update
 from parlor.lines import Line
 from parlor.matches.play import position_of
@@ -125,7 +126,7 @@ class _Reader:
                 self._line.wake.set()
                 return data
             data += streaming.frame(update.shown(seat, self._node.catalogue), name="match")
-            if len(entries) == 1:
+            if len(entries) <= WINDOW:
                 update.frames[place] = data
         self._after, self._sent = match.last_event_id, match.version
         if not match.is_open:

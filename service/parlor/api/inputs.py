@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from hashlib import blake2s
 from typing import Any
 
-import gevent
 import msgspec
 from flask import Request
 from marshmallow import Schema, ValidationError
@@ -15,18 +14,8 @@ from parlor.sdk import Illegal, Refusal
 from parlor.sdk.wire import pack
 from parlor.store.keys import Key
 
-MOST_BYTES = 16_384
 MOST_DEPTH = 32
-BODY_SECONDS = 10
 _KEY = re.compile(r"[ -~]{1,255}")
-
-
-class TooSlow(Refusal):
-    status = 408
-
-
-class TooLarge(Refusal):
-    status = 413
 
 
 class NotJson(Refusal):
@@ -43,8 +32,8 @@ def load(schema: Schema, data: object, path: tuple[str, ...] = ()) -> Any:
 
 
 def json_body(request: Request) -> object:
-    """No body at all is taken as `{}`."""
-    data = _read(request)
+    """No body at all is taken as `{}`. The server has read it whole, within its size limit."""
+    data = request.environ["wsgi.input"].read()
     if not data:
         return {}
     media_type = request.environ.get("CONTENT_TYPE", "").partition(";")[0]
@@ -69,22 +58,6 @@ def idempotency_key(request: Request, owner: str, body: object) -> Key | None:
         detail = "An Idempotency-Key is 1 to 255 printable ASCII characters."
         raise Illegal("invalid_idempotency_key", detail)
     return Key(owner, name, blake2s(pack([request.path, body]), digest_size=12).hexdigest())
-
-
-def _read(request: Request) -> bytes:
-    promised = int(request.environ.get("CONTENT_LENGTH") or 0)
-    too_large = promised > MOST_BYTES
-    with gevent.Timeout(BODY_SECONDS, False):
-        try:
-            data: bytes = b"" if too_large else request.environ["wsgi.input"].read(MOST_BYTES + 1)
-        except Exception:  # The WSGI server has its own errors for a cut line or a bad chunk.
-            raise Illegal("malformed_json", "The body did not arrive whole.") from None
-        if too_large or len(data) > MOST_BYTES:
-            raise TooLarge("body_too_large", f"A body may have {MOST_BYTES} bytes at most.")
-        if len(data) < promised:  # Cut off at its start, it would pass for `{}`.
-            raise Illegal("malformed_json", "The body is shorter than its Content-Length.")
-        return data
-    raise TooSlow("body_too_slow", f"The body must arrive within {BODY_SECONDS} seconds.")
 
 
 def _check_depth(value: object, room: int) -> None:

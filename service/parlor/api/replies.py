@@ -1,5 +1,9 @@
 """Responses."""
 
+from collections.abc import Sequence
+from typing import Any
+from wsgiref.types import WSGIEnvironment
+
 from flask import Response
 from msgspec.structs import replace
 
@@ -13,8 +17,19 @@ JSON = "application/json"
 REPLAYED = "Idempotent-Replayed"
 
 
+class Reply(Response):
+    """A JSON body, whole. It skips werkzeug's fixes for redirects and streams, which cost more
+    than a move's rules do."""
+
+    def __init__(self, body: bytes, status: int, headers: Sequence[tuple[str, str]] = ()) -> None:
+        super().__init__(body, status, headers, content_type=JSON)
+
+    def get_wsgi_response(self, environ: WSGIEnvironment) -> tuple[Any, str, list[tuple[str, str]]]:
+        return self.response, self.status, list(self.headers)
+
+
 def reply(value: object, status: int = 200) -> Response:
-    return Response(b"" if value is None else publish(value), status, content_type=JSON)
+    return Response(status=status) if value is None else Reply(publish(value), status)
 
 
 def repeat(body: bytes, status: int) -> Response:
@@ -31,7 +46,7 @@ def match_reply(node: Node, update: Update, caller: object, status: int = 200) -
     headers = cache_headers(match, seat)
     if update.repeated:
         headers.append((REPLAYED, "true"))
-    return Response(publish(shown), status, headers, content_type=JSON)
+    return Reply(publish(shown), status, headers)
 
 
 def etag(match: Match, seat: int | None) -> str:

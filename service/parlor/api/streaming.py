@@ -13,9 +13,6 @@ from parlor.node import Node
 from parlor.sdk import Illegal, Refusal
 from parlor.sdk.wire import publish
 
-HEARTBEAT_SECONDS = 15
-"""Well inside a proxy's usual 60, and how soon a vanished reader is noticed."""
-
 HEARTBEAT = b":\n\n"
 
 
@@ -51,16 +48,16 @@ def stream(line: Line, news: Callable[[], bytes | None], cleanup: ExitStack) -> 
         yield b"retry: 1000\n\n"
         while not line.cut:
             line.wake.clear()
+            asked, line.wake.news = line.wake.news, False
             try:
-                data = news()
+                data = news() if asked else HEARTBEAT
             except (Refusal, SQLAlchemyError):
                 return  # The reader reconnects, and is told why or carries on.
             if data is None:
                 return
             if data:
                 yield data
-            while not line.wake.wait(HEARTBEAT_SECONDS):
-                yield HEARTBEAT
+            line.wake.wait()
 
     headers = {"X-Accel-Buffering": "no", "Cache-Control": "no-store, no-transform"}
     response = Response(chunks(), headers=headers, content_type="text/event-stream")

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 
+import gevent
 from cachetools import FIFOCache
 from gevent.event import Event
 
@@ -16,6 +17,7 @@ from parlor.store.hints import MATCH, Listener
 WINDOW = 16
 """Steps kept for a followed match. A reader further behind reads the log: none has a buffer."""
 MOST_AT_ONCE = 200
+WOKEN_AT_ONCE = 16
 UNKNOWN = 2**31
 """Stands for a version that can only be learnt by looking."""
 
@@ -23,13 +25,14 @@ UNKNOWN = 2**31
 class Feed:
     """A match that streams or long polls in this worker are following."""
 
-    __slots__ = ("followers", "latest", "recent", "version")
+    __slots__ = ("_crier", "followers", "latest", "recent", "version")
 
     def __init__(self) -> None:
         self.latest: Update | None = None
         self.version = 0
         self.recent: deque[Entry] = deque(maxlen=WINDOW)
         self.followers: set[Event] = set()
+        self._crier: object = None  # A greenlet is true while it runs.
 
     def advance(self, update: Update, entries: Sequence[Entry]) -> None:
         if update.match.version <= self.version:
@@ -38,8 +41,21 @@ class Feed:
             self.recent.clear()
         self.recent.extend([entry for entry in entries if entry.version > self.version])
         self.latest, self.version = update, update.match.version
-        for follower in self.followers:
-            follower.set()
+        if len(self.followers) <= WOKEN_AT_ONCE:
+            for follower in self.followers:
+                follower.set()
+        elif not self._crier:
+            self._crier = gevent.spawn(self._wake_crowd)
+
+    def _wake_crowd(self) -> None:
+        """A few at a time, so that other matches' moves get in between."""
+        told = 0
+        while told < self.version:
+            told = self.version
+            for place, follower in enumerate(list(self.followers), start=1):
+                follower.set()
+                if place % WOKEN_AT_ONCE == 0:
+                    gevent.sleep(0.0001)
 
 
 class Feeds:

@@ -30,13 +30,11 @@ _files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1] % 2**32, 65_536)
 resource.setrlimit(resource.RLIMIT_NOFILE, (_files, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
 
 worker_class = "parlor.server.worker.Worker"
-workers = min(os.cpu_count() or 1, 4)
+workers = min(max((os.cpu_count() or 1) // 2, 1), 8)  # Postgres may need the other cores.
 worker_connections = max(_files - 200, 100)
 preload_app = True  # Workers share the lexicon's memory and the rate limiter's counts.
-keepalive = 75  # Longer than a load balancer's usual 60, so that it closes first.
 graceful_timeout = 15
 control_socket_disable = True
-forwarded_allow_ips = ""
 logger_class = "parlor.server.worker.Logger"
 
 
@@ -46,6 +44,7 @@ def on_starting(arbiter: Any) -> None:
 
 def when_ready(arbiter: Any) -> None:
     gc.freeze()  # What is loaded by now lasts for good, so the collector needn't walk it.
+    gc.set_threshold(10_000, 10, 100)
     print(f"Parlor is serving. Its docs are at {arbiter.LISTENERS[0]}/docs", flush=True)
 
 

@@ -1,43 +1,63 @@
-"""Requests that fail before or outside the application.
+"""Requests that are turned away before the application. None is quoted: it may hold a token."""
 
-gunicorn would quote them, in the log and in an HTML page, with any token or ticket that they hold.
-"""
-
-import logging
 import os
+import socket
 from contextlib import suppress
 from http import HTTPStatus
-from typing import Any
 
-from gunicorn.http import errors
+import gevent
 
 from parlor.api.problems import MEDIA_TYPE, problem_body
 from parlor.logs import REQUEST_ID, write_line
 
-log = logging.getLogger(__name__)
-
-_ANSWERS = {
-    errors.LimitRequestLine: (414, "uri_too_long", "The request line is too long."),
-    errors.LimitRequestHeaders: (431, "headers_too_large", "The headers are too many or too long."),
-    errors.ParseException: (400, "bad_request", "That is not a valid HTTP request."),
-    BaseException: (500, "internal_error", "Something went wrong on our side."),
-}
+URL_BYTES = 4094
+MOST_HEADERS = 100
+HEADER_BYTES = 8190
+BODY_BYTES = 16_384
+REQUEST_SECONDS = 10
 
 
-def reject(client: Any, address: str | None, error: BaseException) -> None:
-    status, code, detail = next(_ANSWERS[kind] for kind in _ANSWERS if isinstance(error, kind))
+class Rejection(Exception):
+    """Its arguments are a status, a code and a detail."""
+
+
+def not_http() -> Rejection:
+    return Rejection(400, "bad_request", "That is not a valid HTTP request.")
+
+
+def cut_short() -> Rejection:
+    return Rejection(400, "bad_request", "The request ended before it was whole.")
+
+
+def too_slow() -> Rejection:
+    return Rejection(408, "request_too_slow", f"A request has {REQUEST_SECONDS} seconds to arrive.")
+
+
+def body_too_large() -> Rejection:
+    return Rejection(413, "body_too_large", f"A body may have {BODY_BYTES} bytes at most.")
+
+
+def url_too_long() -> Rejection:
+    return Rejection(414, "uri_too_long", f"A URL may have {URL_BYTES} bytes at most.")
+
+
+def headers_too_large() -> Rejection:
+    return Rejection(431, "headers_too_large", "The headers are too many or too long.")
+
+
+def reject(client: socket.socket, address: str, rejection: Rejection) -> None:
+    status, code, detail = rejection.args
     REQUEST_ID.set(request_id := os.urandom(8).hex())
-    if status == HTTPStatus.INTERNAL_SERVER_ERROR:
-        log.error("A request failed", exc_info=error)
-    cause = type(error).__name__
-    write_line(
-        "info", "request", request_id=request_id, status=status, address=address, cause=cause
-    )
+    write_line("info", "request", request_id=request_id, status=status, address=address, cause=code)
     body = problem_body(status, code, detail, {})
     head = (
         f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nConnection: close\r\n"
         f"Content-Type: {MEDIA_TYPE}\r\nContent-Length: {len(body)}\r\n"
         f"X-Request-Id: {request_id}\r\n\r\n"
     )
-    with suppress(OSError):
+    # Closing on unread bytes resets the connection, and the client may lose the answer.
+    with suppress(OSError), gevent.Timeout(2, False):
         client.sendall(head.encode() + body)
+        client.shutdown(socket.SHUT_WR)
+        while client.recv(65_536):
+            gevent.sleep(0.001)

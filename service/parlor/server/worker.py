@@ -1,54 +1,89 @@
-"""gunicorn's gevent worker, taught to run a node."""
+"""gunicorn's gevent worker, taught to run a node.
+
+gunicorn accepts the connections and supervises the workers. Its pure-Python HTTP/1.1 would cost a
+third of a move, so each connection is read with llhttp instead.
+"""
 
 import logging
 import socket
+import sys
 from contextlib import suppress
+from itertools import count
 from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 import gevent
 from gunicorn import glogging
-from gunicorn.workers.base_async import AsyncWorker
 from gunicorn.workers.ggevent import GeventWorker
 
 from parlor.logs import REQUEST_ID, write_line
-from parlor.server.rejections import reject
+from parlor.server.intake import Intake
+from parlor.server.outflow import respond
+from parlor.server.rejections import Rejection, reject
+
+log = logging.getLogger(__name__)
 
 SOCKET_SECONDS = 80
-"""No read outlasts the keep-alive. A write that stalls this long drops a slow reader."""
+"""How long a connection may idle, and a write stall. A load balancer's usual 60 comes first."""
 UNSENT_BYTES = 65_536
 """The kernel would queue megabytes for a slow reader before a write stalled."""
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
     def run(self) -> None:
-        self._idle: set[Any] = set()
+        self._idle: set[socket.socket] = set()
         self.wsgi.extensions["parlor"].start()
         for listener in self.sockets:  # Connections inherit it.
             if listener.family != socket.AF_UNIX:
                 listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
         super().run()
 
-    def handle(self, listener: Any, client: Any, addr: Any) -> None:
+    def handle(self, listener: Any, client: socket.socket, addr: Any) -> None:
         client.settimeout(SOCKET_SECONDS)
-        self._idle.add(client)
+        address = addr[0] if addr else ""
         try:
-            AsyncWorker.handle(self, listener, client, addr)
+            self._converse(client, Intake(client, self._environ(client, address)))
+        except Rejection as rejection:
+            reject(client, address, rejection)
+        except OSError:
+            pass  # The client has gone, or has idled too long.
+        except Exception:
+            log.exception("A connection failed")
         finally:
             self._idle.discard(client)
 
-    def handle_request(self, listener_name: Any, req: Any, sock: Any, addr: Any) -> None:
-        self._idle.discard(sock)
-        try:
-            super().handle_request(listener_name, req, sock, addr)
-        except TimeoutError:
-            write_line("info", "Dropped a slow reader", request_id=REQUEST_ID.get())
-            raise StopIteration from None
-        self._idle.add(sock)
-        if not self.alive:
-            raise StopIteration  # gunicorn's word for closing the connection.
+    def _converse(self, client: socket.socket, intake: Intake) -> None:
+        for served in count(1):
+            self._idle.add(client)
+            request = intake.next()
+            self._idle.discard(client)
+            if not request:
+                return
+            environ, keep = request
+            try:
+                if not respond(self.wsgi, environ, client, keep and self.alive):
+                    return
+            except TimeoutError:
+                write_line("info", "Dropped a slow reader", request_id=REQUEST_ID.get())
+                return
+            if served % 16 == 0:
+                gevent.sleep(0)  # A client that never waits must not have the worker to itself.
 
-    def handle_error(self, req: Any, client: Any, addr: Any, exc: BaseException) -> None:
-        reject(client, addr[0] if addr else None, exc)
+    def _environ(self, client: socket.socket, address: str) -> WSGIEnvironment:
+        host, port, *_ = client.getsockname() if address else ("localhost", 80)
+        return {
+            "wsgi.version": (1, 0),
+            "wsgi.url_scheme": "https" if self.cfg.is_ssl else "http",
+            "wsgi.errors": sys.stderr,
+            "wsgi.input_terminated": True,
+            "wsgi.multithread": True,
+            "wsgi.multiprocess": True,
+            "wsgi.run_once": False,
+            "SCRIPT_NAME": "",
+            "SERVER_NAME": host,
+            "SERVER_PORT": str(port),
+            "REMOTE_ADDR": address,
+        }
 
     def handle_exit(self, sig: int, frame: object) -> None:
         super().handle_exit(sig, frame)
@@ -60,9 +95,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
         while True:
             gevent.sleep(0.2)
             for client in list(self._idle):
-                # On the socket itself, gevent would raise in its reader, which gunicorn logs.
-                with suppress(OSError), client.dup() as twin:
-                    twin.shutdown(socket.SHUT_RD)
+                with suppress(OSError):
+                    client.shutdown(socket.SHUT_RD)
 
 
 class Logger(glogging.Logger):  # type: ignore[misc]
@@ -72,6 +106,3 @@ class Logger(glogging.Logger):  # type: ignore[misc]
         self.loglevel = logging.INFO
         self.error_log.setLevel(self.loglevel)
         self.error_log.propagate = True
-
-    def access(self, *request: object) -> None:
-        """The application logs its requests, with their ids."""

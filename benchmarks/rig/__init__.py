@@ -1,0 +1,1 @@
+"""What the server benchmarks share. They start their own Postgres and servers, on loopback."""
