@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Tests start many servers, which would each compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint bench chaos openapi constraints postgres tools
 

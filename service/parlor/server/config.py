@@ -1,12 +1,14 @@
 """gunicorn's settings and hooks, for `parlor serve` and gunicorn.conf.py alike."""
 
+import gc
+
 from gevent import monkey
 
+gc.disable()  # Until all is loaded: it would find nothing, and take a fifth of the start.
 # psycopg chooses how to wait when it is imported. Unpatched, it would block the whole worker.
 monkey.patch_all()
 
 import atexit  # noqa: E402
-import gc  # noqa: E402
 import os  # noqa: E402
 import resource  # noqa: E402
 import shutil  # noqa: E402
@@ -45,6 +47,7 @@ def on_starting(arbiter: Any) -> None:
 def when_ready(arbiter: Any) -> None:
     gc.freeze()  # What is loaded by now lasts for good, so the collector needn't walk it.
     gc.set_threshold(10_000, 10, 100)
+    gc.enable()
     print(f"Parlor is serving. Its docs are at {arbiter.LISTENERS[0]}/docs", flush=True)
 
 
