@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from flask import Flask, Request, Response
 from werkzeug.routing import BaseConverter
 
-from parlor.api import viewing
+from parlor.api import events, viewing
 from parlor.api.auth import Anyone
 from parlor.api.games import game_named
 from parlor.api.routes import Routes
@@ -13,7 +13,9 @@ from parlor.callers import Caller
 from parlor.catalogue import unavailable
 from parlor.errors import Missing
 from parlor.matches.record import Match
+from parlor.matches.showing import Event
 from parlor.node import Node
+from parlor.shapes import Page
 
 _MATCH = "/v1/games/<absent:game>/matches/<match_id>"
 _routes = Routes("Absent games", "These are left out of the OpenAPI document.")
@@ -34,6 +36,14 @@ def read_without_game(
 ) -> Response:
     """Only a match in play needs its plugin to be shown."""
     return viewing.look(node, request, *_visit(node, caller, game, match_id), query)
+
+
+@_routes.operation("GET", f"{_MATCH}/events")
+def events_without_game(
+    node: Node, request: Request, caller: Anyone, game: str, match_id: str, query: events.Polling
+) -> Page[Event]:
+    _visit(node, caller, game, match_id)
+    return events.list_events(node, request, caller, match_id, query)
 
 
 @_routes.operation("GET", f"{_MATCH}/moves", "list_without_game")

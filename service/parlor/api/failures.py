@@ -26,8 +26,9 @@ _USUAL: list[tuple[Refusal, list[str]]] = [
     ),
 ]
 _OTHER = (
-    "404 `not_found` or `game_not_found` for an unknown route, 408 `body_too_slow`, "
-    "413 `body_too_large`, 415 `unsupported_media_type`, 500 `internal_error` or `game_failed`"
+    "404 `not_found` or `game_not_found` for an unknown route, 408 `request_too_slow`, "
+    "413 `body_too_large`, 414 `uri_too_long`, 415 `unsupported_media_type`, "
+    "431 `headers_too_large`, 500 `internal_error` or `game_failed`"
 )
 
 

@@ -13,7 +13,7 @@ from gevent.lock import Semaphore
 
 from parlor.api import probes
 from parlor.api.auth import SCHEMES
-from parlor.api.examples.collect import played_examples
+from parlor.api.examples.collect import real_examples
 from parlor.api.examples.filling import fill
 from parlor.api.failures import shared_failures
 from parlor.api.fields import AnyOf
@@ -58,7 +58,7 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
         node = self._app.extensions["parlor"]
         games = node.catalogue.games.values()
         components["schemas"] = suit_generators(components["schemas"], games)
-        fill(document, played_examples(node))
+        fill(document, real_examples(node))
         return {key: document[key] for key in ("openapi", "info", "tags", "paths", "components")}
 
 

@@ -1,7 +1,8 @@
-"""Every played example, by operationId."""
+"""Every real example, by operationId: played now, or recorded from a server by the tests."""
 
 import logging
 from collections.abc import Callable
+from importlib.resources import files
 
 from parlor.api import games
 from parlor.api.examples import shared
@@ -10,11 +11,12 @@ from parlor.api.examples.rehearsal import rehearse
 from parlor.api.routes import camel
 from parlor.node import Node
 from parlor.sdk.game import AnyGame
+from parlor.sdk.wire import unpack
 
 log = logging.getLogger(__name__)
 
 
-def played_examples(node: Node) -> dict[str, Exchange]:
+def real_examples(node: Node) -> dict[str, Exchange]:
     installed = list(node.catalogue.games.values())
     found = {"list_games": Exchange(games.list_games(node))}
     for game in sorted(installed, key=lambda game: not shared.suits(game))[:1]:
@@ -23,7 +25,9 @@ def played_examples(node: Node) -> dict[str, Exchange]:
     for game in installed:
         own = _unless_broken(rehearse, game)
         found |= {f"{game.id}_{name}": exchange for name, exchange in own.items()}
-    return {camel(name): exchange for name, exchange in found.items()}
+    stored = files(__package__).joinpath("recorded.json").read_bytes()
+    recorded = {name: Exchange(**each) for name, each in unpack(stored, dict).items()}
+    return recorded | {camel(name): exchange for name, exchange in found.items()}
 
 
 def _unless_broken(

@@ -8,25 +8,19 @@ from parlor.api.problems import MEDIA_TYPE
 from parlor.api.replies import JSON
 
 
-def fill(document: Json, played: Mapping[str, Exchange]) -> None:
-    replies = {name: as_json(exchange.reply) for name, exchange in played.items()}
-    game = replies.get("getGame", {}).get("id")
-    whole = {"Match": replies.get("getMatch")}
-    for name, page in [("MatchSummary", "listMatches"), ("Event", "listEvents")]:
-        whole[name] = replies.get(page, {"items": [None]})["items"][-1]
-    composer = Composer(document["components"]["schemas"], whole, {"game": game})
+def fill(document: Json, real: Mapping[str, Exchange]) -> None:
+    game_id = as_json(real["getGame"].reply)["id"] if "getGame" in real else None
+    composer = Composer(document["components"]["schemas"], game_id)
     for parameters, operation in _operations(document):
-        exchange = played.get(operation["operationId"], Exchange())
+        exchange = real.get(operation["operationId"], Exchange())
         for parameter in parameters:
             _fill_parameter(parameter, composer)
-        body = _fill_request(operation, exchange, composer)
+        if "requestBody" in operation:
+            _fill_request(operation["requestBody"]["content"][JSON], exchange, composer)
         for status, response in operation["responses"].items():
             content = response.get("content", {})
-            if JSON in content and "example" not in content[JSON]:
-                reply = replies.get(operation["operationId"])
-                content[JSON]["example"] = reply or composer.value(
-                    content[JSON]["schema"], "", body
-                )
+            if (reply := content.get(JSON)) and "example" not in reply:
+                reply["example"] = as_json(exchange.reply) or composer.value(reply["schema"])
             elif MEDIA_TYPE in content and (refusal := exchange.refusals.get(int(status))):
                 content[MEDIA_TYPE]["example"] = problem_of(refusal, refusal.status)
 
@@ -49,14 +43,10 @@ def _fill_parameter(parameter: Json, composer: Composer) -> None:
         parameter["schema"]["examples"] = [value]
 
 
-def _fill_request(operation: Json, exchange: Exchange, composer: Composer) -> Json:
-    if "requestBody" not in operation:
-        return {}
-    content = operation["requestBody"]["content"][JSON]
-    body: Json = content.setdefault("example", composer.value(content["schema"]))
-    if exchange.body is not None and as_json(exchange.body) != body:
+def _fill_request(content: Json, exchange: Exchange, composer: Composer) -> None:
+    declared = content.setdefault("example", composer.value(content["schema"]))
+    if exchange.body is not None and (body := as_json(exchange.body)) != declared:
         content["examples"] = {
-            "played": {"summary": "The move that got the reply", "value": as_json(exchange.body)},
-            "another": {"summary": "Another move", "value": content.pop("example")},
+            "answered": {"summary": "The request that got the reply below", "value": body},
+            "another": {"summary": "Another", "value": content.pop("example")},
         }
-    return body
