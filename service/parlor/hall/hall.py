@@ -22,6 +22,7 @@ from parlor.sdk import Refusal
 from parlor.store.database import Database, after_commit
 from parlor.store.keys import Key
 from parlor.store.models import MatchRow
+from parlor.store.players import lock_players
 from parlor.store.reading import LOCK_MATCH
 from parlor.store.swap import swap
 from parlor.store.writer import Writer
@@ -120,6 +121,9 @@ class Hall:
     ) -> Update | None:
         update = Update(change.match, change.entry)
         if session:
+            if is_milestone(change):
+                # Its notices and effects each lock some of them. Piecemeal, that could deadlock.
+                lock_players(session, change.match.player_ids)
             if not swap(session.connection(), [swap_for(change, key, timed)]):
                 return None
             for effect in self.effects if is_milestone(change) else ():

@@ -9,14 +9,12 @@ from parlor.matches.log import Change
 from parlor.matches.record import Match
 from parlor.settings import Settings
 from parlor.store.models import MatchRow, MemberRow, PlayerRow
-from parlor.store.players import lock_players
 
 
 def record_members(settings: Settings, session: Session, change: Change) -> None:
     match = change.match
     places = _places(match)
     newcomers = places.keys() - (_places(change.before) if change.before.version else ())
-    lock_players(session, newcomers)
     for player_id in newcomers:
         _check_room(settings, session, player_id, watching=places[player_id] is None)
     session.execute(delete(MemberRow).where(MemberRow.match_id == match.id))

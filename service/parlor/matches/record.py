@@ -94,6 +94,11 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return {n: who.player_id for n, who in enumerate(self.seats) if who and who.player_id}
 
     @property
+    def player_ids(self) -> set[str]:
+        """Those seated, and a host who only watches."""
+        return {*self.people.values(), *filter(None, [self.host_id])}
+
+    @property
     def bots_only(self) -> bool:
         return all(who and who.level for who in self.seats)
 

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from datetime import datetime
 from hashlib import sha256
 
-from sqlalchemy import func, select
+from sqlalchemy import text
 from sqlalchemy.orm import Session
 
 from parlor.ids import new_id
 from parlor.store.models import PlayerRow, TokenRow
+
+_LOCK = text("SELECT pg_advisory_xact_lock(1, hashtext(id)) FROM unnest(CAST(:ids AS text[])) id")
 
 
 def create_player(session: Session, name: str, app_id: str) -> PlayerRow:
@@ -50,5 +52,4 @@ def lock_players(session: Session, player_ids: Iterable[str]) -> None:
 
     Take it after any match's row, and for all the players at once.
     """
-    for player_id in sorted(player_ids):
-        session.execute(select(func.pg_advisory_xact_lock(1, func.hashtext(player_id))))
+    session.execute(_LOCK, {"ids": sorted(player_ids)})
