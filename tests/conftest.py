@@ -51,7 +51,7 @@ def other_server(server):
 @pytest.fixture(scope="session")
 def strict_server(cluster):
     """A node with every default."""
-    defaults = {"PARLOR_RATE_LIMITS": None, "PARLOR_SANDBOX": None}
+    defaults = {"PARLOR_RATE_LIMITS": None, "PARLOR_SANDBOX": None, "PARLOR_WEBHOOK_NETWORKS": None}
     with Server(new_database(cluster), workers=2, **defaults) as server:
         yield server
 

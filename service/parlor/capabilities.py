@@ -2,4 +2,21 @@
 
 from types import ModuleType
 
-CAPABILITIES: list[ModuleType] = []
+from parlor import (
+    accounts,
+    apps,
+    blocks,
+    chat,
+    inbox,
+    invitations,
+    privacy,
+    ratings,
+    rematch,
+    tickets,
+    webhooks,
+)
+
+CAPABILITIES: list[ModuleType] = [
+    *(accounts, privacy, blocks, chat, invitations, rematch, tickets),
+    *(inbox, ratings, apps, webhooks),
+]

@@ -47,6 +47,7 @@ class Settings:
     open_streams: Count = 50
     lobby_seconds: Seconds = DAY
     idle_seconds: Seconds = 7 * DAY
+    webhook_networks: str = ""
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":

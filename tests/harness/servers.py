@@ -15,7 +15,11 @@ from tests.harness.clients import Client, eventually
 
 ROOT = Path(__file__).parents[2]
 PARLOR = str(Path(sys.executable).parent / "parlor")
-OPEN_HOUSE = {"PARLOR_RATE_LIMITS": "off", "PARLOR_SANDBOX": "on"}
+OPEN_HOUSE = {
+    "PARLOR_RATE_LIMITS": "off",
+    "PARLOR_SANDBOX": "on",
+    "PARLOR_WEBHOOK_NETWORKS": "127.0.0.1",
+}
 
 
 def new_database(cluster):

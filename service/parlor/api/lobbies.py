@@ -8,12 +8,10 @@ from msgspec import Meta, Raw
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from parlor.api import inputs
 from parlor.api.auth import Player
 from parlor.api.conditions import require_current
+from parlor.api.options import AnyOptions, options_of
 from parlor.api.routes import Routes
-from parlor.api.schemas import Schemas
-from parlor.api.shapes_of_games import prefix_of
 from parlor.errors import Missing
 from parlor.hall.update import Update
 from parlor.ids import invite_code_from
@@ -21,7 +19,6 @@ from parlor.limits import Throttle
 from parlor.matches import lobby
 from parlor.matches.log import Change
 from parlor.matches.record import Match, Person, Visibility
-from parlor.matches.showing import Json
 from parlor.node import Node
 from parlor.sdk import Level
 from parlor.sdk.game import AnyGame
@@ -36,7 +33,10 @@ CODES = [
     (Throttle("invite codes", burst=20, seconds=6), "caller"),
     (Throttle("invite codes from this address", burst=200, seconds=1), "address"),
 ]
-JOINING = {409: ["match_full", "already_seated", "match_over"], 429: ["too_many_matches"]}
+JOINING = {
+    409: ["match_full", "already_seated", "match_over", "kept_apart"],
+    429: ["too_many_matches"],
+}
 HOSTING = {403: ["not_host"], 409: ["match_started", "match_over"]}
 
 InviteCode = Annotated[Id, Meta(description="Letter case, spaces and hyphens don't matter.")]
@@ -64,7 +64,7 @@ class Amendment(Shape, frozen=True):
     """Each field that is given replaces the match's own."""
 
     seats: Annotated[int, Meta(ge=1, le=100)] | None = None
-    options: Annotated[Json | None, Meta(description="As the game's creation takes them.")] = None
+    options: AnyOptions = None
     clock: Clock | None = None
     visibility: Visibility | None = None
 
@@ -141,8 +141,7 @@ def update_match(
         require_current(request, match, match.seat_of(caller))
         fields: dict[str, Any] = {"clock": body.clock, "visibility": body.visibility}
         if body.options is not None:
-            schema = Schemas(prefix_of(game)).of(game.options_type, "request")()
-            fields["options"] = Raw(publish(inputs.load(schema, body.options, ("options",))))
+            fields["options"] = Raw(publish(options_of(game, body.options)))
         given = {name: value for name, value in fields.items() if value is not None}
         return lobby.amend(match, game, now, body.seats, **given)
 

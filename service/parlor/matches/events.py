@@ -47,8 +47,22 @@ class StepFailed(Event):
     """The game's plugin failed at a deadline or a bot's turn. It will be tried again."""
 
 
+@dataclass(frozen=True)
+class Message(Event):
+    """Table talk. It has no `text` if you have muted its author, or they deleted their account."""
+
+    player_id: str | None = None
+    text: str | None = None
+    muted: bool | None = None
+
+
+@dataclass(frozen=True)
+class Anonymised(Event):
+    """A player deleted their account. Drop any name or message of theirs that you hold."""
+
+
 COMMON: list[type[Event]] = [
     *(Created, Joined, Amended, Started, TimedOut, Left),
-    *(Finished, Cancelled, Changed, StepFailed),
+    *(Finished, Cancelled, Changed, StepFailed, Message, Anonymised),
 ]
 """What any match may tell. A capability that tells more adds to the list."""

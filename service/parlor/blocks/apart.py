@@ -1,0 +1,42 @@
+"""Keeping two players apart. A refusal never says which of them blocked the other."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import ColumnElement, exists, or_, select
+from sqlalchemy.orm import Session
+
+from parlor.blocks.models import BlockRow
+from parlor.matches.log import Change
+from parlor.sdk import NotNow
+
+
+def blocks(player_id: Any, other_id: Any) -> ColumnElement[bool]:
+    """Each is an id, or a column of the enclosing query."""
+    return exists().where(BlockRow.player_id == player_id, BlockRow.blocked_id == other_id)
+
+
+def at_odds(one: Any, other: Any) -> ColumnElement[bool]:
+    return or_(blocks(one, other), blocks(other, one))
+
+
+def quarrels(session: Session, player_ids: Collection[str]) -> set[frozenset[str]]:
+    """The pairs among these players who must be kept apart."""
+    pairs = select(BlockRow.player_id, BlockRow.blocked_id).where(
+        BlockRow.player_id.in_(player_ids), BlockRow.blocked_id.in_(player_ids)
+    )
+    return {frozenset(pair) for pair in session.execute(pairs)}
+
+
+def require_peace(session: Session, newcomers: Collection[str], seated: Collection[str]) -> None:
+    """Two who were already at the table when one blocked the other don't hold up anyone else."""
+    everyone = {*newcomers, *seated}
+    if len(everyone) > 1 and any(pair & {*newcomers} for pair in quarrels(session, everyone)):
+        raise NotNow("kept_apart", "Those players can't sit at the same table.")
+
+
+def keep_apart(session: Session, change: Change) -> None:
+    """It runs on every milestone, so it covers every way of being seated."""
+    seated = set(change.before.people.values())
+    if newcomers := set(change.match.people.values()) - seated:
+        require_peace(session, newcomers, seated)

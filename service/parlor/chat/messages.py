@@ -1,0 +1,78 @@
+"""Messages in the log: saying one, reading it back, and erasing it."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Raw
+from msgspec.structs import replace
+from sqlalchemy import Select, delete, select, update
+from sqlalchemy.orm import Session
+
+from parlor import ids
+from parlor.chat.models import MessageRow
+from parlor.matches import play
+from parlor.matches.events import Message
+from parlor.matches.log import Cause, Change, Entry, step
+from parlor.matches.record import Match, Person
+from parlor.sdk.position import DAY
+from parlor.sdk.wire import pack, publish, unpack
+from parlor.shapes import Shape
+from parlor.store.models import StepRow
+
+AFTER_THE_END = DAY
+"""How long a finished match's table stays open for talk."""
+
+
+class ChatMessage(Shape, frozen=True):
+    """Something said at a table."""
+
+    match_id: str
+    event_id: Annotated[int, Meta(description="The id of its `message` event.")]
+    player_id: str
+    text: str
+    at: datetime
+
+
+def say(match: Match, speaker: Person, text: str, muted_by: Collection[str], now: float) -> Change:
+    """The step leaves the position and `active_at` alone, so no clock and no cap notices it."""
+    seat = play.still_in(match, match.player_seat(speaker))
+    if match.status == "cancelled" or (not match.is_open and now > match.active_at + AFTER_THE_END):
+        raise play.over()
+    change = step(match, now, Cause("message", seat), [Message(speaker.id, text, seat=seat)])
+    muted = Raw(publish({"player_id": speaker.id, "muted": True}))
+    private = {n: muted for n, player_id in match.people.items() if player_id in muted_by}
+    told = replace(change.entry.events[0], private=private)
+    return replace(change, entry=replace(change.entry, events=(told,)))
+
+
+def logged_messages() -> Select[str, str]:
+    """Rows for `shown_message`. A message's step has just the one event."""
+    entry = select(StepRow.entry).filter_by(
+        match_id=MessageRow.match_id, last_event_id=MessageRow.event_id
+    )
+    return select(MessageRow.match_id, entry.scalar_subquery())
+
+
+def shown_message(match_id: str, logged: str) -> ChatMessage:
+    entry = unpack(logged, Entry)
+    said = unpack(entry.events[0].data, dict[str, str])
+    at = ids.moment(entry.at)
+    return ChatMessage(match_id, entry.events[0].id, said["player_id"], said["text"], at)
+
+
+def erase_messages(session: Session, match_id: str, player_id: str) -> bool:
+    """Each event keeps its place, so ids still run on and the replay verifies."""
+    theirs = delete(MessageRow).filter_by(player_id=player_id, match_id=match_id)
+    event_ids = session.scalars(theirs.returning(MessageRow.event_id)).all()
+    if not event_ids:
+        return False
+    steps = select(StepRow.entry).filter_by(match_id=match_id)
+    blanked = []
+    for logged in session.scalars(steps.where(StepRow.last_event_id.in_(event_ids))):
+        entry = unpack(logged, Entry)
+        told = replace(entry.events[0], data=Raw(b"{}"), private={})
+        text = pack(replace(entry, events=(told,))).decode()
+        blanked.append({"match_id": match_id, "last_event_id": told.id, "entry": text})
+    session.execute(update(StepRow), blanked)
+    return True

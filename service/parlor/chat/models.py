@@ -1,0 +1,15 @@
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from parlor.store.models import Base, PrimaryKey
+
+
+class MessageRow(Base):
+    """Where a message stands in a match's log. The text is only there."""
+
+    __tablename__ = "messages"
+    __table_args__ = (Index(None, "player_id", "match_id", "event_id"),)
+
+    match_id: Mapped[PrimaryKey]
+    event_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    player_id: Mapped[str] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))

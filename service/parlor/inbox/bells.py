@@ -1,0 +1,33 @@
+"""Waking this worker's readers of an inbox, whichever worker wrote to it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gevent.event import Event
+
+from parlor.store.hints import INBOX, Listener
+
+
+class Bells:
+    def __init__(self, listener: Listener) -> None:
+        self._readers: dict[str, set[Event]] = {}
+        listener.on(INBOX, self._ring, self._ring_all)
+
+    @contextmanager
+    def waking(self, player_id: str, wake: Event) -> Iterator[None]:
+        readers = self._readers.setdefault(player_id, set())
+        readers.add(wake)
+        try:
+            yield
+        finally:
+            readers.remove(wake)
+            if not readers:
+                del self._readers[player_id]
+
+    def _ring(self, player_id: str) -> None:
+        for wake in self._readers.get(player_id, ()):
+            wake.set()
+
+    def _ring_all(self) -> None:
+        for player_id in self._readers:
+            self._ring(player_id)

@@ -1,0 +1,93 @@
+"""An invitation's life. It follows its lobby: however its player is seated, it is accepted."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from parlor.accounts.directory import player_in
+from parlor.blocks.apart import require_peace
+from parlor.hall.update import Update
+from parlor.ids import new_id
+from parlor.inbox.notices import NoticeType, tell
+from parlor.invitations.models import InvitationRow
+from parlor.limits import Throttle
+from parlor.matches import lobby, play
+from parlor.matches.log import Change
+from parlor.matches.record import Match, Person
+from parlor.node import Node
+from parlor.sdk import NotNow
+from parlor.store.players import lock_players
+
+INVITING = Throttle("invitations", burst=30, seconds=20)
+
+
+def hold(node: Node, session: Session, match_id: str) -> Match:
+    """The match, which nobody else can change until the commit."""
+    return node.hall.change_in(session, match_id, lambda match, now: None).match
+
+
+def invite(
+    session: Session, match: Match, sender: Person, to_id: str, rematch_of: str | None = None
+) -> InvitationRow:
+    """Asking twice gives the same invitation, and no second notice."""
+    lock_players(session, [sender.id, to_id])
+    player_in(session, match.app_id, to_id)
+    if match.status != "waiting":
+        raise NotNow("match_started", "The match has started.") if match.is_open else play.over()
+    if to_id in match.people.values():
+        raise NotNow("already_seated", "That player already has a seat in this match.")
+    require_peace(session, [to_id], match.people.values())
+    for earlier in session.scalars(select(InvitationRow).filter_by(match_id=match.id, to_id=to_id)):
+        if earlier.status == "pending":
+            return earlier
+        if earlier.status == "declined":
+            raise NotNow("invitation_declined", "That player has declined this match.")
+    invitation = InvitationRow(
+        id=new_id(),
+        match_id=match.id,
+        game=match.game,
+        from_id=sender.id,
+        to_id=to_id,
+        rematch_of=rematch_of,
+    )
+    session.add(invitation)
+    session.flush()
+    _tell(session, match, invitation, "invited")
+    return invitation
+
+
+def sit_down(node: Node, session: Session, match_id: str, guest: Person) -> Update:
+    """The caller has checked that the guest is invited."""
+
+    def join(match: Match, now: float) -> Change:
+        return lobby.join(match, node.catalogue[match.game], guest, now)
+
+    return node.hall.change_in(session, match_id, join)
+
+
+def decline(session: Session, match: Match, invitation: InvitationRow) -> None:
+    invitation.status = "declined"
+    _tell(session, match, invitation, "declined")
+
+
+def settle_invitations(session: Session, change: Change) -> None:
+    before, match = change.before, change.match
+    if before.status != "waiting" or not before.version:
+        return
+    seated = match.people.values()
+    pending = select(InvitationRow).filter_by(match_id=match.id, status="pending")
+    for invitation in session.scalars(pending).all():
+        if invitation.to_id in seated:
+            invitation.status = "accepted"
+            _tell(session, match, invitation, "accepted")
+        elif match.status != "waiting":
+            invitation.status = "expired"
+        elif invitation.from_id not in seated:
+            invitation.status = "withdrawn"
+
+
+def _tell(session: Session, match: Match, invitation: InvitationRow, kind: NoticeType) -> None:
+    by, told = invitation.to_id, invitation.from_id
+    if kind == "invited":
+        by, told = told, by
+    rematch_of = invitation.rematch_of
+    tell(session, match, [told], kind, invitation_id=invitation.id, by=by, rematch_of=rematch_of)

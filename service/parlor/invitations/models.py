@@ -1,0 +1,24 @@
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from parlor.store.models import Base, Created, PrimaryKey
+
+
+class InvitationRow(Base):
+    """It is written only while its match's row is held, so it never disagrees with the seats."""
+
+    __tablename__ = "invitations"
+    __table_args__ = (
+        Index(None, "match_id", "to_id"),
+        Index(None, "to_id", "status", "created_at", "id"),
+        Index(None, "from_id", "status", "created_at", "id"),
+    )
+
+    id: Mapped[PrimaryKey]
+    match_id: Mapped[str]
+    game: Mapped[str]
+    from_id: Mapped[str] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    to_id: Mapped[str] = mapped_column(ForeignKey("players.id", ondelete="CASCADE"))
+    status: Mapped[str] = mapped_column(server_default="pending")
+    rematch_of: Mapped[str | None]
+    created_at: Mapped[Created] = mapped_column(index=True)

@@ -1,0 +1,108 @@
+"""Deleting a player: at once for all that signs them in, then one match at a time.
+
+What is left to do is a row, so any worker finishes the job after a restart.
+"""
+
+from datetime import timedelta
+from functools import partial
+
+import gevent
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.orm import Session
+
+from parlor import ids
+from parlor.accounts import tokens
+from parlor.accounts.models import AccountRow
+from parlor.apps.models import AppPlayerRow
+from parlor.chat.messages import erase_messages
+from parlor.chat.models import MessageRow
+from parlor.matches.record import Person
+from parlor.node import Node
+from parlor.privacy.models import ErasureRow
+from parlor.privacy.steps import NAMELESS, anonymise, withdraw
+from parlor.store import hints
+from parlor.store.models import KeyRow, MemberRow, NoticeRow, PlayerRow
+from parlor.store.players import lock_players
+from parlor.tickets.models import TicketRow
+
+REQUEST_SECONDS = 2
+"""How long a request works on it, before leaving the rest to the background."""
+LOOK_SECONDS = 2
+LEASE = timedelta(seconds=30)
+AT_ONCE = 50
+
+REWRITTEN = "r"
+"""A hint's topic: some of a match's logged steps were rewritten."""
+
+
+class Eraser:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        node.listener.on(REWRITTEN, node.feeds.forget_steps, lambda: None)
+
+    def erase(self, player_id: str) -> None:
+        with self._node.database.transaction() as session:
+            # Tickets go first: the matchmaker holds a ticket, then waits for its player.
+            session.execute(delete(TicketRow).filter_by(player_id=player_id))
+            lock_players(session, [player_id])
+            renamed = update(PlayerRow).filter_by(id=player_id).values(name=NAMELESS)
+            if not session.scalar(renamed.returning(PlayerRow.id)):
+                return
+            tokens.revoke(self._node, session, player_id)
+            for table in (AccountRow, AppPlayerRow):
+                session.execute(delete(table).filter_by(player_id=player_id))
+            job = insert(ErasureRow).values(player_id=player_id, leased_until=func.now() + LEASE)
+            session.execute(job.on_conflict_do_nothing())
+        self._work(player_id, REQUEST_SECONDS)
+
+    def run(self) -> None:
+        free = select(ErasureRow.player_id).where(ErasureRow.leased_until <= func.now())
+        oldest = free.order_by(ErasureRow.leased_until).limit(1).with_for_update(skip_locked=True)
+        claim = update(ErasureRow).filter_by(player_id=oldest.scalar_subquery())
+        claim = claim.values(leased_until=func.now() + LEASE).returning(ErasureRow.player_id)
+        while True:
+            while claimed := self._node.database.run(claim):
+                self._work(claimed[0].player_id, LEASE.total_seconds() / 2)
+            gevent.sleep(LOOK_SECONDS)
+
+    def _work(self, player_id: str, seconds: float) -> None:
+        database, until = self._node.database, ids.now() + seconds
+        while True:
+            with database.transaction() as session:
+                # With this lock, nobody can seat them between the last look and the deletion.
+                lock_players(session, [player_id])
+                match_ids = _still_naming(session, player_id)
+                if not match_ids:
+                    return _delete(session, player_id)
+            for match_id in match_ids:
+                self._take_out(Person(player_id, NAMELESS, ""), match_id)
+                if ids.now() > until:
+                    job = update(ErasureRow).filter_by(player_id=player_id)
+                    database.run(job.values(leased_until=func.now()))
+                    return None
+
+    def _take_out(self, player: Person, match_id: str) -> None:
+        hall = self._node.hall
+        with self._node.database.transaction() as session:
+            hall.change_in(session, match_id, partial(withdraw, self._node.catalogue, player))
+            hall.change_in(session, match_id, partial(anonymise, player))
+            if erase_messages(session, match_id, player.id):
+                hints.send(session, REWRITTEN, match_id)
+
+
+def _still_naming(session: Session, player_id: str) -> list[str]:
+    """Open matches come first, as people are waiting. Last come lobbies that they only spoke in."""
+    places = select(MemberRow.match_id).filter_by(player_id=player_id)
+    spoken_in = select(MessageRow.match_id).filter_by(player_id=player_id).distinct()
+    for matches in (places.where(MemberRow.open), places, spoken_in):
+        if found := session.scalars(matches.limit(AT_ONCE)).all():
+            return list(found)
+    return []
+
+
+def _delete(session: Session, player_id: str) -> None:
+    """Every other table follows by its foreign key."""
+    session.execute(delete(NoticeRow).filter_by(player_id=player_id))
+    session.execute(delete(KeyRow).filter_by(owner=player_id))
+    session.execute(delete(PlayerRow).filter_by(id=player_id))

@@ -1,0 +1,44 @@
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from parlor.store.models import Base, PrimaryKey
+
+
+class RatingRow(Base):
+    __tablename__ = "ratings"
+    __table_args__ = (Index(None, "app_id", "game", "mu", "player_id"),)
+
+    player_id: Mapped[str] = mapped_column(
+        ForeignKey("players.id", ondelete="CASCADE"), primary_key=True
+    )
+    game: Mapped[PrimaryKey]
+    app_id: Mapped[str]
+    mu: Mapped[float]
+    sigma: Mapped[float]
+    best: Mapped[float]
+    wins: Mapped[int]
+    draws: Mapped[int]
+    losses: Mapped[int]
+    streak: Mapped[int]
+
+    @property
+    def played(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+class RatingChangeRow(Base):
+    __tablename__ = "rating_changes"
+
+    player_id: Mapped[str] = mapped_column(
+        ForeignKey("players.id", ondelete="CASCADE"), primary_key=True
+    )
+    game: Mapped[PrimaryKey]
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    """Which of the player's rated matches of this game it was, from 1."""
+    match_id: Mapped[str]
+    outcome: Mapped[str]
+    before: Mapped[float]
+    after: Mapped[float]
+    at: Mapped[datetime]
