@@ -14,12 +14,7 @@ from parlor.api.replies import JSON, REPLAYED
 from parlor.matches.showing import ShownMatch
 from parlor.sdk.wire import body_of
 
-_FRAMES = """retry: 1000
-
-id: 1
-data: {"id":1,"version":1,"type":"created","data":{},"at":"2026-05-02T19:30:00Z"}
-
-"""
+EVENT_STREAM = "text/event-stream"
 
 
 def describe(operation: Operation) -> dict[str, Any]:
@@ -78,11 +73,8 @@ def _successes(operation: Operation) -> dict[str, Any]:
     }
     responses = {str(operation.status): success}
     if returns is Response:
-        frames: dict[str, Any] = {"schema": {"type": "string"}}
-        success["content"] = {"text/event-stream": frames}
-        frames["example"] = "retry: 1000\n\n"
+        success["content"] = {EVENT_STREAM: {"schema": {"type": "string"}}}
         if "match_id" in operation.path_names:
-            frames["example"] = _FRAMES
             responses["204"] = {"description": "The match is over, and you have its last event."}
     elif operation.status != HTTPStatus.NO_CONTENT:
         success["content"] = {JSON: {"schema": operation.schemas.of(returns, "response")}}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from parlor.api.describe import EVENT_STREAM
 from parlor.api.examples.composed import Composer, Json
 from parlor.api.examples.exchange import Exchange, as_json, problem_of
 from parlor.api.problems import MEDIA_TYPE
@@ -19,7 +20,7 @@ def fill(document: Json, real: Mapping[str, Exchange]) -> None:
             _fill_request(operation["requestBody"]["content"][JSON], exchange, composer)
         for status, response in operation["responses"].items():
             content = response.get("content", {})
-            if (reply := content.get(JSON)) and "example" not in reply:
+            if (reply := content.get(JSON) or content.get(EVENT_STREAM)) and "example" not in reply:
                 reply["example"] = as_json(exchange.reply) or composer.value(reply["schema"])
             elif MEDIA_TYPE in content and (refusal := exchange.refusals.get(int(status))):
                 content[MEDIA_TYPE]["example"] = problem_of(refusal, refusal.status)

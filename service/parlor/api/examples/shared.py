@@ -2,6 +2,7 @@
 
 from parlor.api.examples import stage
 from parlor.api.examples.exchange import Exchange
+from parlor.api.streaming import frame
 from parlor.matches import lobby, play
 from parlor.matches.replay import replay_of
 from parlor.matches.showing import events_for, summarise
@@ -19,7 +20,10 @@ def in_a_lobby(game: AnyGame) -> dict[str, Exchange]:
     started = lobby.amend(joined.match, game, now, 2)
     resigned = play.resign(started.match, game, 1, now + 10)
     log = [change.entry for change in (opened, joined, started, resigned)]
+    frames = [frame(event, event.id) for event in events_for(log[:1], 0)]
+    frames.append(frame(stage.shown(game, opened.match, 0), name="match"))
     replies = {
+        "stream_match": b"".join(frames).decode(),
         "take_seat": stage.reply_to(game, joined, 1),
         "join_by_code": stage.reply_to(game, joined, 1),
         "update_match": stage.reply_to(game, published, 0),
