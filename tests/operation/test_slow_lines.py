@@ -77,15 +77,16 @@ def nginx(nodes, tmp_path_factory):
 def waits(nodes, nginx):
     with ThreadPoolExecutor() as pool:
         yield {
-            "dawdler": pool.submit(dawdle, nodes[1]),
+            "headers": pool.submit(dawdle, nodes[1], b"Accept:"),
+            "body": pool.submit(dawdle, nodes[1], b"Content-Length: 100\r\n\r\n"),
             **{site: pool.submit(follow, nodes[0], nginx, site) for site in nginx.urls},
         }
 
 
-def dawdle(server):
+def dawdle(server, start):
     with connect(server) as connection:
-        connection.sendall(b"POST /v1/players HTTP/1.1\r\nContent-Length: 100\r\n\r\n")
         began = time.monotonic()
+        connection.sendall(b"POST /v1/players HTTP/1.1\r\n" + start)
         for _ in range(9):
             connection.sendall(b" ")
             time.sleep(1)
@@ -149,8 +150,9 @@ def test_the_shipped_site_passes_the_clients_address_and_hides_metrics(nginx, pr
     assert scrape.status_code == 404
 
 
-def test_a_body_that_trickles_in_is_refused(waits):
-    (status, _, problem), seconds = waits["dawdler"].result()
+@pytest.mark.parametrize("part", ["headers", "body"])
+def test_a_request_that_trickles_in_is_refused(waits, part):
+    (status, _, problem), seconds = waits[part].result()
     assert (status, problem["code"]) == (408, "request_too_slow")
     assert seconds >= 9.9
 
