@@ -5,9 +5,13 @@ import { redraw } from "./dom.js";
 
 const RECENT = 120;
 const LONGEST_PAUSE = 10;
+const LINGER_PAUSE = 3;
+const LINGER_MINUTES = 15;
 
 export class Live {
   events = new Map();
+  /** By event id. Unlike the other events, none is dropped for its age. */
+  messages = new Map();
   connected = true;
   /** The refusal that ended the following, as when the host takes one's seat away. */
   shutOut = null;
@@ -40,7 +44,8 @@ export class Live {
 
   async fetchRecent(match) {
     const missing = recentIds(match).findLast((id) => !this.events.has(id));
-    if (missing) this.#note((await get(`matches/${match.id}/events`, { after: missing - 1 })).items);
+    if (missing)
+      this.#note((await get(`matches/${match.id}/events`, { after: missing - 1 })).items);
   }
 
   /** EventSource would reconnect with a ticket that has expired, so each stream is a new one. */
@@ -50,7 +55,7 @@ export class Live {
         if (!this.connected) this.accept(await get(`matches/${this.match.id}`));
         const ticket = player() && (await request("POST", "stream-tickets")).ticket;
         if (!signal.aborted && (await this.#listen(ticket, signal))) failures = 0;
-        if (this.connected && !isOpen(this.match)) return;
+        if (this.connected && !isOpen(this.match)) return this.#linger(signal);
       } catch (problem) {
         if (!problem.passing) this.shutOut = problem;
       }
@@ -58,6 +63,22 @@ export class Live {
       redraw();
       if (this.shutOut) return;
       await pause(Math.min(LONGEST_PAUSE, 2 ** failures / 2) * (0.5 + Math.random()));
+    }
+  }
+
+  /** The stream ends with the match, but people may stay and talk. */
+  async #linger(signal) {
+    const { id, status, seats } = this.match;
+    if (status !== "finished" || seats.filter((seat) => seat.player_id).length < 2) return;
+    const until = Date.now() + LINGER_MINUTES * 60_000;
+    while (Date.now() < until) {
+      await pause(LINGER_PAUSE);
+      if (signal.aborted) return;
+      const page = await get(`matches/${id}/events`, { after: this.#after }).catch(() => null);
+      if (!page?.items.length) continue;
+      this.#note(page.items);
+      this.#after = page.items.at(-1).id;
+      redraw();
     }
   }
 
@@ -86,7 +107,10 @@ export class Live {
   }
 
   #note(events) {
-    for (const event of events) this.events.set(event.id, event);
+    for (const event of events) {
+      this.events.set(event.id, event);
+      if (event.type === "message") this.messages.set(event.id, event.data);
+    }
   }
 }
 

@@ -4,7 +4,11 @@ import { h } from "./dom.js";
 
 const ITEM = /^(?:[-*]|\d+\.) /m;
 
-export const markdown = (text) => text.trim().split(/\n\s*\n/).map(block);
+export const markdown = (text) =>
+  text
+    .trim()
+    .split(/\n\s*\n/)
+    .map(block);
 
 export function inline(text) {
   return text.split(/(`[^`]+`|\*\*[^*]+\*\*|\*[^*\s][^*]*\*)/).map((part, n) => {
@@ -21,11 +25,25 @@ function block(text) {
   if (text.startsWith("|")) return table(text.split("\n"));
   if (text.search(ITEM) !== 0) return h("p", inline(text));
   const items = text.split(ITEM).slice(1);
-  return h(/^\d/.test(text) ? "ol" : "ul", items.map((item) => h("li", inline(item))));
+  return h(
+    /^\d/.test(text) ? "ol" : "ul",
+    items.map((item) => h("li", inline(item))),
+  );
 }
 
 function table([head, , ...rows]) {
   const cells = (line) => line.split("|").slice(1, -1);
-  const row = (tag, line) => h("tr", cells(line).map((cell) => h(tag, inline(cell.trim()))));
-  return h("div.scrolls", h("table", row("th", head), rows.map((line) => row("td", line))));
+  const row = (tag, line) =>
+    h(
+      "tr",
+      cells(line).map((cell) => h(tag, inline(cell.trim()))),
+    );
+  return h(
+    "div.scrolls",
+    h(
+      "table",
+      row("th", head),
+      rows.map((line) => row("td", line)),
+    ),
+  );
 }

@@ -14,7 +14,10 @@ function draw(table) {
   const loose = { pool: view.pool, hand: view.hand ? [view.hand] : [] };
   const speller = new Speller(table, loose, view.words);
   return [
-    h("div.places.wordy", table.others.map((seat) => holding(table, seat, speller))),
+    h(
+      "div.places.wordy",
+      table.others.map((seat) => holding(table, seat, speller)),
+    ),
     h(
       "div.centre",
       kitty(view.kitty_count),
@@ -36,7 +39,10 @@ function holding(table, seat, speller) {
     table,
     seat,
     points ? `${held} · ${count(points, "point")}` : held,
-    row("Words", words.map((each) => speller.word(each, joins))),
+    row(
+      "Words",
+      words.map((each) => speller.word(each, joins)),
+    ),
   );
 }
 

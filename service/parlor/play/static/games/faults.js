@@ -22,10 +22,11 @@ export function callButton(table, cry) {
 export function evidence(table, describe) {
   const { record, turn } = table.view;
   const line = ([deed, showing]) => h("li", h("b", capital(deed)), ` ${showing}`);
-  const title = table.isMe(turn.seat) ? "Your" : table.whose(turn.seat);
-  return (
-    record.length > 0 &&
-    h("div.evidence", h("h2.caption", `${title} latest turn`), h("ol", record.map(describe).map(line)))
+  if (!record.length || table.isMe(turn.seat)) return null;
+  return h(
+    "div.evidence",
+    h("h2.caption", `${table.whose(turn.seat)} latest turn`),
+    h("ol", { reversed: true }, record.map(describe).map(line).reverse()),
   );
 }
 

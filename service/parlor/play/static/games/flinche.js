@@ -14,7 +14,11 @@ const SOURCES = {
   partner_stock: "the partner's Stock",
 };
 const letter = (name) => cardName(name, "letter");
-const letters = (tops) => tops.filter((top) => top !== "empty").map(letter).join(" ") || "nothing";
+const letters = (tops) =>
+  tops
+    .filter((top) => top !== "empty")
+    .map(letter)
+    .join(" ") || "nothing";
 
 /** The card that the player has lifted. It is put back if it stops being where it was. */
 class Lifted {
@@ -55,7 +59,9 @@ function draw(table) {
   const own = you != null && spread(table, you, lifted, captioned("Hand", hand));
   const others = table.others.map((seat) => spread(table, seat, lifted));
   const play = lifted.dropOn("play", lifted.move);
-  const piles = view.centre.map((top, n) => card(top, "letter", { at: `Centre ${n + 1}`, ...play }));
+  const piles = view.centre.map((top, n) =>
+    card(top, "letter", { at: `Centre ${n + 1}`, ...play }),
+  );
   return [
     h("div.places.roomy", others),
     h(
@@ -88,7 +94,9 @@ function spread(table, seat, lifted, hand) {
   const partnered = partner != null && partner === table.you;
   const reach = (name, kind, stock) => {
     const source = own ? kind : `partner_${kind}`;
-    return own || partnered ? lifted.offer(`${source} ${stock}`, { card: name, source, stock }) : {};
+    return own || partnered
+      ? lifted.offer(`${source} ${stock}`, { card: name, source, stock })
+      : {};
   };
   const stockPile = (top, stock) => {
     const discarding = own && lifted.move?.source === "hand" && table.can("discard");

@@ -11,7 +11,7 @@ export function packetName(cards) {
 }
 
 const swap = ({ gave, got, partner }, table) =>
-  `gave ${table.who(partner)} ${packetName(gave)} for ${packetName(got)}`;
+  `gave ${packetName(gave)} to ${table.who(partner)} for ${packetName(got)}`;
 
 function tally({ hands }, table) {
   const scored = hands.filter(({ points }) => points);
@@ -23,7 +23,8 @@ function tally({ hands }, table) {
 export const FLOOR_TELLERS = {
   heat_began: ({ heat }) => `dealt heat ${heat}`,
   dealt: null,
-  opened: (_, __, { seat }) => (seat == null ? "The clock opened the heat" : "cried “To business!”"),
+  opened: (_, __, { seat }) =>
+    seat == null ? "The clock opened the heat" : "cried “To business!”",
   offered: ({ cards, size }) => `offered ${cards ? packetName(cards) : count(size, "card")}`,
   withdrew: () => "withdrew an offer",
   traded(trade, table) {

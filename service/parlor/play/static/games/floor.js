@@ -27,20 +27,20 @@ function draw(table) {
     return [
       view.tables.length > 1 && h("h2.caption", rank ? `Table ${rank + 1}` : "The head table"),
       near
-        ? h("div.places", stalls.map((seat) => stall(table, seat, packet)))
+        ? h(
+            "div.places.stalls",
+            stalls.map((seat) => stall(table, seat, packet)),
+          )
         : prompt(stalls.map((seat) => `${table.name(seat)} ${view.scores[seat]}`).join(" · ")),
     ];
   });
   return [
-    tables,
     board(table),
-    you != null && place(table, you, scoreOf(table, you), ownHand(table, hand)),
+    tables,
+    you != null && place(table, you, count(view.scores[you], "point"), ownHand(table, hand)),
     table.playing && [controls(table, packet), prompt(advice(table))],
   ];
 }
-
-const scoreOf = ({ view }, seat) =>
-  (seat === view.dealer ? "dealer · " : "") + count(view.scores[seat], "point");
 
 function board({ view, match, who }) {
   const price = ({ product, value }) => h("li", capital(product), " ", h("b", value));
@@ -64,7 +64,7 @@ function stall(table, seat, packet) {
   return place(
     table,
     seat,
-    scoreOf(table, seat),
+    String(table.view.scores[seat]),
     piece(
       "offer",
       label,

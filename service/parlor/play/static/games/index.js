@@ -31,3 +31,9 @@ const LAYOUTS = new Map([
 ]);
 
 export const layoutOf = (id) => LAYOUTS.get(id) ?? plain;
+
+/** The games in the order above, and then any others. */
+export function shelved(games) {
+  const known = [...LAYOUTS.keys()].flatMap((id) => games.filter((game) => game.id === id));
+  return [...new Set([...known, ...games])];
+}

@@ -9,7 +9,10 @@ import { button, keyed, place, prompt } from "../pieces/controls.js";
 
 function draw(table) {
   return [
-    h("div.places", table.seats.map((seat) => place(table, seat, `seat ${seat}`))),
+    h(
+      "div.places",
+      table.seats.map((seat) => place(table, seat, `seat ${seat}`)),
+    ),
     h("div.paper.outline", outline(table.view)),
     table.playing && [listedMoves(table), byHand(table)],
   ];
@@ -20,7 +23,11 @@ function outline(value) {
   if (Array.isArray(value)) {
     if (!value.length) return h("span.quiet", "none");
     if (value.every((each) => typeof each !== "object")) return value.map(outline);
-    return h("ol", { start: 0 }, value.map((each) => h("li", outline(each))));
+    return h(
+      "ol",
+      { start: 0 },
+      value.map((each) => h("li", outline(each))),
+    );
   }
   const entry = ([name, each]) => [h("dt", titled(name)), h("dd", outline(each))];
   return h("dl", Object.entries(value).map(entry));

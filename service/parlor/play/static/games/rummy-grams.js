@@ -20,7 +20,15 @@ function draw(table) {
     const total = match.options.hands > 1 ? ` · ${count(view.totals[seat], "point")}` : "";
     const words = view.words.filter((each) => each.seat === seat);
     const note = count(view.hand_sizes[seat], "tile") + total;
-    return place(table, seat, note, row("Words", words.map((each) => speller.word(each))));
+    return place(
+      table,
+      seat,
+      note,
+      row(
+        "Words",
+        words.map((each) => speller.word(each)),
+      ),
+    );
   }
   return [
     h("div.places.wordy", table.others.map(holding)),
@@ -31,7 +39,10 @@ function draw(table) {
         "Face up",
         view.face_up ? tile(view.face_up, pickUp("take")) : faceDown("Face up", 0, pickUp("take")),
       ),
-      captioned(`Down · ${view.turned_down_count}`, faceDown("Turned down", view.turned_down_count)),
+      captioned(
+        `Down · ${view.turned_down_count}`,
+        faceDown("Turned down", view.turned_down_count),
+      ),
     ),
     you != null && [holding(you), h("div.rack", row("Your hand", speller.tilesAt("hand")))],
     table.playing && controls(table, speller),
@@ -51,7 +62,7 @@ function controls(table, speller) {
     discard: ["Discard", discard],
   };
   const building = chosen.length || letters.length > 3 ? "add-letter" : "play-word";
-  const likely = letters.length === 1 ? "discard" : building;
+  const likely = letters.length === 1 && !chosen.length ? "discard" : building;
   const choice = ([action, [label, send]]) => {
     const ready = letters.length > 0 && action === likely && table.can(action);
     return button(label, ready && send, { primary: ready });

@@ -40,7 +40,11 @@ function draw(table) {
         faceDownPile("Hand", view.hand_count, { onclick: move("deal") }),
         captioned(
           view.to_play ? "To play" : "Last seen",
-          card(shown, "number", { at: "Shown", raised: Boolean(view.to_play), spent: !view.to_play }),
+          card(shown, "number", {
+            at: "Shown",
+            raised: Boolean(view.to_play),
+            spent: !view.to_play,
+          }),
         ),
         faceDownPile("Laid", view.laid_down_count),
       ),

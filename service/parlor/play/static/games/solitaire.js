@@ -21,7 +21,10 @@ function draw(table) {
       "div.centre",
       captioned(
         `${count(view.letters_left.length, "letter")} left to set out`,
-        row("Your answer", view.words.map((each) => word({ word: each }))),
+        row(
+          "Your answer",
+          view.words.map((each) => word({ word: each })),
+        ),
       ),
     ),
     table.playing && [

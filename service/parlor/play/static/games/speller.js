@@ -9,7 +9,12 @@ import { tile, tileName, tilesOf, word } from "../pieces/tiles.js";
 
 export const WORD_GAMES = "With letter tiles";
 export const shout = (text) => text.toUpperCase();
-export const lettersOf = (text) => [...text.normalize("NFD").toLowerCase().replace(/[^a-z]/g, "")];
+export const lettersOf = (text) => [
+  ...text
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/[^a-z]/g, ""),
+];
 
 /** The letters less one for each that is spent, as far as they go. */
 export function without(letters, spent) {
@@ -65,7 +70,10 @@ export class Speller {
         draft.text = draft.text.replace(new RegExp(`(.*)${face.letter}`, "i"), "$1");
         draft.tapped = draft.tapped.filter((other) => other !== key);
       };
-      return tile(face, this.table.playing ? { key, picked, onclick: picked ? putBack : lift } : {});
+      return tile(
+        face,
+        this.table.playing ? { key, picked, onclick: picked ? putBack : lift } : {},
+      );
     };
     return this.tiles.filter((each) => each.where === where).map(tappable);
   }
@@ -120,7 +128,11 @@ export class Speller {
     const { items } = await this.table.listMoves();
     const body = items.map((move) => move.body).find((each) => each.word ?? each.phrase);
     if (!body) throw new Problem({ detail: "The referee sees no word to make." });
-    Object.assign(this.draft, { text: body.word ?? body.phrase, tapped: [], from: body.from ?? [] });
+    Object.assign(this.draft, {
+      text: body.word ?? body.phrase,
+      tapped: [],
+      from: body.from ?? [],
+    });
   };
 
   /** The box to type in, over the layout's buttons. Enter calls `onsubmit`. */
@@ -140,12 +152,13 @@ export class Speller {
       "form.speller",
       { onsubmit: () => this.letters.length && onsubmit() },
       this.chosen.length > 0 && row("The chosen letters", this.tilesAt("chosen")),
-      h("div.line", h("input", box), button("Clear", this.clear)),
       h(
-        "div.buttons",
-        buttons,
+        "div.line",
+        h("input", box),
+        button("Clear", this.clear),
         table.match.options.hints && button("Hint", table.match.actions.length && this.#hint),
       ),
+      h("div.buttons", buttons),
     );
   }
 }

@@ -26,7 +26,10 @@ function draw(table, style) {
     });
   const room = style.startsPiles && view.centre.length < MOST_PILES ? ["empty"] : [];
   return [
-    h("div.places", table.others.map((seat) => piles(table, seat, style))),
+    h(
+      "div.places",
+      table.others.map((seat) => piles(table, seat, style)),
+    ),
     h(
       "div.centre",
       captioned("The centre", row("The centre", [...view.centre, ...room].map(centrePile))),
@@ -62,17 +65,17 @@ function piles(table, seat, { mark, pile }) {
       faceDownPile("Down", down[seat], own ? { onclick: table.move("draw") } : {}),
       captioned("Turned", card(turned || "empty", mark, { at: "Turned", raised: Boolean(turned) })),
       captioned(
-        `${pile} · ${up[seat]}`,
+        `${own ? pile : "Up"} · ${up[seat]}`,
         card(face_up[seat], mark, { at: `${pile} Pile`, heap: up[seat] > 1, ...how }),
       ),
     ),
   );
 }
 
-function advice({ view, you, can }, { pile, cry }) {
+function advice({ view, you, can }, { cry }) {
   if (can("keep")) return `Tap the pile that takes your ${number(view.drawn)}, or keep it.`;
   if (can("play")) {
-    return `If your ${pile} Pile's ${number(view.face_up[you])} fits a pile, tap that. If not, turn a card.`;
+    return `Tap the pile that takes your ${number(view.face_up[you])}, or else turn a card.`;
   }
   if (can("draw")) return "Turn a card.";
   return can("call-fault") && `Watch for a slip, and call “${cry}”`;

@@ -74,7 +74,11 @@ const WORDS = {
 const CHOICE = {
   control(props, shape, value) {
     const choices = shape.enum.map((each) => [JSON.stringify(each), titled(String(each))]);
-    return select(props, value == null ? [["", "None"], ...choices] : choices, JSON.stringify(value));
+    return select(
+      props,
+      value == null ? [["", "None"], ...choices] : choices,
+      JSON.stringify(value),
+    );
   },
   read: (text) => JSON.parse(text),
 };

@@ -4,7 +4,7 @@ import { get, player, post } from "../core/api.js";
 import { h, redraw } from "../core/dom.js";
 import { signedIn } from "../core/guest.js";
 import { count, listed } from "../core/text.js";
-import { layoutOf } from "../games/index.js";
+import { layoutOf, shelved } from "../games/index.js";
 
 const REFRESH_SECONDS = 10;
 
@@ -17,17 +17,20 @@ export async function homePage(signal) {
     redraw();
   }, REFRESH_SECONDS * 1000);
 
-  const families = Map.groupBy(games, (game) => layoutOf(game.id).family);
+  const families = Map.groupBy(shelved(games), (game) => layoutOf(game.id).family);
   return () => [
     h("h1.welcome", "Old games for the drawing room"),
     h(
-      "div.spread",
-      h("div", [...families].map(([family, kin]) => shelf(family, kin))),
+      "div.spread.home",
+      h(
+        "div.shelves",
+        [...families].map(([family, kin]) => shelf(family, kin)),
+      ),
       h(
         "aside",
+        mine.length > 0 && h("div.resume", matchList("Your matches", mine, games)),
         codeForm(),
-        matchList("Your matches", mine, games, "You have not sat down yet."),
-        matchList("Public tables", open, games, "None just now."),
+        matchList("Public tables", open, games),
       ),
     ),
   ];
@@ -83,7 +86,7 @@ function codeForm() {
   );
 }
 
-function matchList(title, matches, games, ifNone) {
+function matchList(title, matches, games) {
   const entry = (match) =>
     h(
       "li",
@@ -96,7 +99,9 @@ function matchList(title, matches, games, ifNone) {
         h("small", listed(match.seats.map((seat) => seat.name))),
       ),
     );
-  const list = matches.length ? h("ul.matches", matches.map(entry)) : h("p.quiet", ifNone);
+  const list = matches.length
+    ? h("ul.matches", matches.map(entry))
+    : h("p.quiet", "None just now.");
   return h("section.paper", { "aria-label": title }, h("h2", title), list);
 }
 

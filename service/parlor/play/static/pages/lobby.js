@@ -30,7 +30,9 @@ export function lobby({ match, game, ui }) {
       "li",
       who ? h("bdi", who.name) : h("em.quiet", "An empty chair"),
       seat === match.you && h("small", " (you)"),
-      hosting && who && seat !== match.you &&
+      hosting &&
+        who &&
+        seat !== match.you &&
         h("button.link", { onclick: remove, "aria-label": `Remove ${who.name}` }, "Remove"),
     );
   }
@@ -50,7 +52,8 @@ export function lobby({ match, game, ui }) {
     h(
       "div.buttons",
       match.you == null && button("Take a seat", sit, { primary: true }),
-      hosting && match.seats.length >= game.min_seats &&
+      hosting &&
+        match.seats.length >= game.min_seats &&
         button("Start now", () => post(`${route}/start`), { primary: true }),
       hosting && button("Call it off", quit(route)),
       !hosting && match.you != null && button("Leave", quit(`${route}/seats/me`)),

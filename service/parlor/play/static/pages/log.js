@@ -8,6 +8,7 @@ import { capital, plainly, spaced } from "../core/text.js";
 const COMMON = {
   created: null,
   changed: null,
+  message: null,
   joined: () => "sat down",
   amended: () => "The host changed the table's settings",
   started: () => "Play began",

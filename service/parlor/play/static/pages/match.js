@@ -8,6 +8,7 @@ import { ask } from "../core/notices.js";
 import { duration, listed } from "../core/text.js";
 import { layoutOf } from "../games/index.js";
 import { button } from "../pieces/controls.js";
+import { Chat } from "./chat.js";
 import { lobby } from "./lobby.js";
 import { lines, log } from "./log.js";
 import { Replay } from "./replay.js";
@@ -18,6 +19,7 @@ export async function matchPage(signal, id) {
   const live = new Live(await get(`matches/${id}`));
   const game = await get(`games/${live.match.game}`);
   const [table, replay, layout] = [new Table(live, game), new Replay(live), layoutOf(game.id)];
+  const chat = new Chat(live);
   live.follow(signal);
   const ticking = setInterval(() => {
     if (signal.aborted) clearInterval(ticking);
@@ -33,9 +35,13 @@ export async function matchPage(signal, id) {
     return [
       heading(live, table),
       status === "cancelled" && h("p.paper.narrow", "This match was called off."),
-      status === "waiting" && lobby(table),
       status === "finished" && h("div.paper.ending", result(live.match), replay.controls()),
-      live.match.view && h("div.spread", felt(table, layout, told), h("aside", log(told))),
+      h(
+        "div.spread",
+        status === "waiting" && lobby(table),
+        live.match.view && felt(table, layout, told),
+        h("aside", chat.draw(), log(told)),
+      ),
     ];
   };
 }

@@ -51,7 +51,7 @@ export class Replay {
     if (this.#loading) return;
     this.#loading = true;
     try {
-      for (let asked; asked !== this.#wanted; ) {
+      for (let asked; asked !== this.#wanted;) {
         asked = this.#wanted;
         const match = await get(`matches/${this.#live.match.id}`, asked);
         await this.#live.fetchRecent(match);

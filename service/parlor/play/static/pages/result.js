@@ -1,18 +1,25 @@
 // Who won, and the scores.
 
+import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { listed, titled } from "../core/text.js";
+import { button } from "../pieces/controls.js";
 
-export function result({ result: { winners, scores, reason }, seats, you }) {
-  const ranked = seats.toSorted((a, b) => scores[b.seat] - scores[a.seat]);
-  const entry = ({ seat, name }) =>
-    h("li", { class: { won: winners.includes(seat) } }, h("bdi", name), h("b", scores[seat]));
+export function result({ id, result: { winners, scores, reason }, seats, you }) {
+  const won = ({ seat }) => winners.includes(seat);
+  const ranked = seats.toSorted((a, b) => won(b) - won(a) || scores[b.seat] - scores[a.seat]);
+  const entry = (who) =>
+    h("li", { class: { won: won(who) } }, h("bdi", who.name), h("b", scores[who.seat]));
+  async function rematch() {
+    location.hash = `#/matches/${(await post(`matches/${id}/rematch`)).id}`;
+  }
   return h(
     "section.result",
     { "aria-label": "The result" },
-    h("h2", verdict(seats.filter(({ seat }) => winners.includes(seat)), you)),
-    h("p.quiet", titled(reason)),
+    h("h2", verdict(seats.filter(won), you)),
+    h("p.quiet", reason === "resigned" ? "By resignation" : titled(reason)),
     h("ol.scores", ranked.map(entry)),
+    you != null && h("div.buttons", button("Rematch", rematch, { primary: true })),
   );
 }
 

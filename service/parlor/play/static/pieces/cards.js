@@ -26,7 +26,12 @@ export function card(name, mark, { at, hint, ...how } = {}) {
     name in SPECIALS
       ? h("span.emblem", SPECIALS[name])
       : h("svg.emblem", h("use", { href: `play/emblems.svg#${name}` })),
-    figures ? h("span.figures", figures.map((n) => h("span", n))) : h("span.product", name),
+    figures
+      ? h(
+          "span.figures",
+          figures.map((n) => h("span", n)),
+        )
+      : h("span.product", name),
   );
 }
 
@@ -36,4 +41,8 @@ export const back = (label, n, how = {}) =>
 export const faceDownPile = (label, n, how) => captioned(`${label} · ${n}`, back(label, n, how));
 
 /** A few cards for a game's box. */
-export const fan = (mark, ...names) => h("div.fan", names.map((name) => card(name, mark)));
+export const fan = (mark, ...names) =>
+  h(
+    "div.fan",
+    names.map((name) => card(name, mark)),
+  );

@@ -21,11 +21,10 @@ export function button(label, onclick, { key, ...looks } = {}) {
  * A tile or a card. Given `onclick`, even a null one, it is a button. Given `picked`, it is a
  * toggle. A `target` is somewhere that the card in hand may be tried.
  */
-export function piece(classes, label, { key, onclick, picked, shortcut, ...looks }, ...face) {
+export function piece(classes, label, { key, onclick, picked, ...looks }, ...face) {
   const shared = { key, "aria-label": label, class: { ...looks, picked } };
   if (onclick === undefined) return h(`span.${classes}`, { ...shared, role: "img" }, face);
-  const states = { "aria-pressed": picked, "aria-keyshortcuts": shortcut };
-  return h(`button.${classes}`, { ...shared, ...pressable(onclick), ...states }, face);
+  return h(`button.${classes}`, { ...shared, ...pressable(onclick), "aria-pressed": picked }, face);
 }
 
 export const row = (label, ...pieces) =>
