@@ -132,7 +132,8 @@ def own_player(session: Session, app: App, player_id: str) -> tuple[PlayerRow, s
 
 
 def _players(app: App) -> Select[PlayerRow, str]:
-    return select(PlayerRow, AppPlayerRow.external_id).join(AppPlayerRow).filter_by(app_id=app.id)
+    rows = select(PlayerRow, AppPlayerRow.external_id).join(AppPlayerRow)
+    return rows.where(AppPlayerRow.app_id == app.id)
 
 
 def _shown(player: PlayerRow, external_id: str) -> AppPlayer:

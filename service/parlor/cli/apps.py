@@ -27,12 +27,12 @@ def create(name: str) -> None:
     name = name.strip()
     if not (0 < len(name) <= 80 and name.isprintable()):
         raise click.BadParameter("It must be 1 to 80 printable characters.", param_hint="NAME")
-    try:
-        with _transaction() as session:
+    with _transaction() as session:
+        try:
             app = keys.create_app(session, name)
-            key = keys.issue_key(session, app.id)
-    except IntegrityError:
-        raise click.ClickException(f"There is already an app called {name!r}.") from None
+        except IntegrityError:
+            raise click.ClickException(f"There is already an app called {name!r}.") from None
+        key = keys.issue_key(session, app.id)
     _show(app, key=key)
 
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import cast
 
 from gevent.event import Event
-from sqlalchemy import func, select, union_all, update
+from sqlalchemy import func, select, text, union_all, update
 from sqlalchemy.orm import Session
 
 from parlor import ids
@@ -31,7 +31,7 @@ NEIGHBOURS = 25
 
 # A ticket is looked at again after a quarter of its wait so far, so old ones cost little. Moving
 # `look_at` is also the lease: if this worker dies, another looks then.
-_BACKED_OFF = func.now() + func.least((func.now() - TicketRow.created_at) / 4, timedelta(minutes=1))
+_BACKED_OFF = text("now() + least((now() - created_at) / 4, interval '1 minute')")
 _NEXT_LOOK = func.greatest(
     func.least(_BACKED_OFF, TicketRow.bots_at, TicketRow.expires_at),
     func.now() + timedelta(seconds=1),
