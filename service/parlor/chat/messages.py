@@ -1,4 +1,4 @@
-"""Messages in the log: saying one, reading it back, and erasing it."""
+"""Messages in the log: saying one, and reading it back."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -6,8 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta, Raw
 from msgspec.structs import replace
-from sqlalchemy import Select, delete, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import Select, select
 
 from parlor import ids
 from parlor.chat.models import MessageRow
@@ -16,7 +15,7 @@ from parlor.matches.events import Message
 from parlor.matches.log import Cause, Change, Entry, step
 from parlor.matches.record import Match, Person
 from parlor.sdk.position import DAY
-from parlor.sdk.wire import pack, publish, unpack
+from parlor.sdk.wire import publish, unpack
 from parlor.shapes import Shape
 from parlor.store.models import StepRow
 
@@ -59,20 +58,3 @@ def shown_message(match_id: str, logged: str) -> ChatMessage:
     said = unpack(entry.events[0].data, dict[str, str])
     at = ids.moment(entry.at)
     return ChatMessage(match_id, entry.events[0].id, said["player_id"], said["text"], at)
-
-
-def erase_messages(session: Session, match_id: str, player_id: str) -> bool:
-    """Each event keeps its place, so ids still run on and the replay verifies."""
-    theirs = delete(MessageRow).filter_by(player_id=player_id, match_id=match_id)
-    event_ids = session.scalars(theirs.returning(MessageRow.event_id)).all()
-    if not event_ids:
-        return False
-    steps = select(StepRow.entry).filter_by(match_id=match_id)
-    blanked = []
-    for logged in session.scalars(steps.where(StepRow.last_event_id.in_(event_ids))):
-        entry = unpack(logged, Entry)
-        told = replace(entry.events[0], data=Raw(b"{}"), private={})
-        text = pack(replace(entry, events=(told,))).decode()
-        blanked.append({"match_id": match_id, "last_event_id": told.id, "entry": text})
-    session.execute(update(StepRow), blanked)
-    return True

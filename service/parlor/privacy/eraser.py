@@ -3,6 +3,7 @@
 What is left to do is a row, so any worker finishes the job after a restart.
 """
 
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
@@ -15,13 +16,14 @@ from parlor import ids
 from parlor.accounts import tokens
 from parlor.accounts.models import AccountRow
 from parlor.apps.models import AppPlayerRow
-from parlor.chat.messages import erase_messages
 from parlor.chat.models import MessageRow
+from parlor.chat.rewriting import erase_messages
+from parlor.errors import Missing
 from parlor.matches.record import Person
 from parlor.node import Node
 from parlor.privacy.models import ErasureRow
 from parlor.privacy.steps import NAMELESS, anonymise, withdraw
-from parlor.store import hints
+from parlor.sdk import Refusal
 from parlor.store.models import KeyRow, MemberRow, NoticeRow, PlayerRow
 from parlor.store.players import lock_players
 from parlor.tickets.models import TicketRow
@@ -32,14 +34,10 @@ LOOK_SECONDS = 2
 LEASE = timedelta(seconds=30)
 AT_ONCE = 50
 
-REWRITTEN = "r"
-"""A hint's topic: some of a match's logged steps were rewritten."""
-
 
 class Eraser:
     def __init__(self, node: Node) -> None:
         self._node = node
-        node.listener.on(REWRITTEN, node.feeds.forget_steps, lambda: None)
 
     def erase(self, player_id: str) -> None:
         with self._node.database.transaction() as session:
@@ -74,21 +72,25 @@ class Eraser:
                 lock_players(session, [player_id])
                 match_ids = _still_naming(session, player_id)
                 if not match_ids:
-                    return _delete(session, player_id)
+                    _delete(session, player_id)
+                    return
             for match_id in match_ids:
                 self._take_out(Person(player_id, NAMELESS, ""), match_id)
                 if ids.now() > until:
                     job = update(ErasureRow).filter_by(player_id=player_id)
                     database.run(job.values(leased_until=func.now()))
-                    return None
+                    return
 
     def _take_out(self, player: Person, match_id: str) -> None:
+        """If a match's plugin can't run, they go without resigning, and its clocks will end it."""
         hall = self._node.hall
+        with suppress(Refusal):
+            hall.change(match_id, partial(withdraw, self._node.catalogue, player))
         with self._node.database.transaction() as session:
-            hall.change_in(session, match_id, partial(withdraw, self._node.catalogue, player))
-            hall.change_in(session, match_id, partial(anonymise, player))
-            if erase_messages(session, match_id, player.id):
-                hints.send(session, REWRITTEN, match_id)
+            erase_messages(session, match_id, player.id)
+        with suppress(Missing):  # It was pruned just now.
+            # `timed` leaves a due deadline for later, as that would need the plugin.
+            hall.change(match_id, partial(anonymise, player), timed=True)
 
 
 def _still_naming(session: Session, player_id: str) -> list[str]:

@@ -1,11 +1,11 @@
 """The steps that take a deleted player out of a match, and leave the rest of it whole."""
 
 from parlor.catalogue import Catalogue
-from parlor.matches import lobby
+from parlor.matches import lobby, play
 from parlor.matches.events import Anonymised
 from parlor.matches.log import Cause, Change, step
 from parlor.matches.record import Match, Occupant, Person
-from parlor.sdk import Refusal, put
+from parlor.sdk import put
 
 NAMELESS = "Deleted player"
 
@@ -18,14 +18,11 @@ def withdraw(catalogue: Catalogue, player: Person, match: Match, now: float) -> 
         return lobby.cancel(match, "host", now) if match.host_id == player.id else None
     if match.status == "waiting":
         return lobby.vacate(match, seat, "left", now)
-    try:
-        return lobby.leave(match, catalogue[match.game], seat, now)
-    except Refusal:
-        return None  # Its plugin can't run just now. The match's own clocks will end it.
+    return play.resign(match, catalogue[match.game], seat, now)
 
 
 def anonymise(player: Person, match: Match, now: float) -> Change:
-    """It is a step even where only messages went, so that no ETag outlives what it stood for."""
+    """It is a step even where only messages went, which tells clients to drop their copies."""
     seat = match.seat_of(player)
     seats = match.seats if seat is None else put(match.seats, seat, Occupant(NAMELESS))
     host_id = None if match.host_id == player.id else match.host_id

@@ -1,0 +1,60 @@
+from tests.harness import at_once, refused
+from tests.harness.apps import items, notices, unique
+
+
+def asking(host, match, guest):
+    return host.post(f"/v1/matches/{match['id']}/invitations", {"player_id": guest.id})
+
+
+def invited(host, match, guest):
+    return f"/v1/invitations/{asking(host, match, guest).raise_for_status().json()['id']}"
+
+
+def test_an_invitation_by_username_is_accepted(server):
+    ada, bo, username = server.guest("Ada"), server.guest("Bo"), unique("bo")
+    bo.ok("PUT", "/v1/me/account", {"username": username, "password": "long enough"})
+    lobby = ada.create("anagrams")
+    sent = ada.ok("POST", f"/v1/matches/{lobby['id']}/invitations", {"username": username.upper()})
+    assert asking(ada, lobby, bo).json() == sent
+    assert items(bo, "/v1/invitations") == items(ada, "/v1/invitations", sent=True) == [sent]
+    assert sent["sender"] == {"id": ada.id, "name": "Ada"}
+    assert [each["by"] for each in notices(bo, "invited")] == [ada.id]
+
+    path = f"/v1/invitations/{sent['id']}"
+    assert refused(ada.post(f"{path}/accept")) == (404, "invitation_not_found")
+    assert bo.ok("POST", f"{path}/accept", key="k")["status"] == "playing"
+    assert bo.post(f"{path}/accept", key="k").headers["Idempotent-Replayed"] == "true"
+    assert [each["by"] for each in notices(ada, "accepted")] == [bo.id]
+    assert items(bo, "/v1/invitations") == []
+
+
+def test_no_means_no(server):
+    ada, bo = server.guest(), server.guest()
+    lobby = ada.create("anagrams")
+    path = invited(ada, lobby, bo)
+    assert bo.ok("POST", f"{path}/decline")["status"] == "declined"
+    assert len(notices(ada, "declined")) == 1
+    assert refused(bo.post(f"{path}/accept")) == (409, "invitation_closed")
+    assert refused(asking(ada, lobby, bo)) == (409, "invitation_declined")
+
+
+def test_the_last_seat_goes_to_one_and_the_other_invitations_expire(server, other_server):
+    ada, guests = server.guest(), [server.guest().on(each) for each in (server, other_server) * 2]
+    lobby = ada.create("anagrams")
+    paths = {guest: invited(ada, lobby, guest) for guest in guests}
+    replies = at_once(*[lambda g=g: g.post(f"{paths[g]}/accept") for g in guests])
+    assert sorted(each.status_code for each in replies) == [200, 409, 409, 409]
+    statuses = sorted(ada.ok("GET", path)["status"] for path in paths.values())
+    assert statuses == ["accepted", "expired", "expired", "expired"]
+    assert refused(asking(ada, lobby, server.guest())) == (409, "match_started")
+
+
+def test_an_invitation_is_withdrawn_by_hand_or_when_its_sender_goes(server):
+    lobby, (ada, bo) = server.table("anagrams", seats=3)
+    cy = server.guest()
+    first = invited(bo, lobby, cy)
+    bo.ok("DELETE", first)
+    second = invited(bo, lobby, cy)
+    ada.ok("DELETE", f"/v1/matches/{lobby['id']}/seats/1")
+    assert [cy.ok("GET", each)["status"] for each in (first, second)] == ["withdrawn"] * 2
+    assert refused(asking(ada, lobby, ada)) == (409, "already_seated")
