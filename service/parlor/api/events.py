@@ -58,7 +58,8 @@ def list_events(
                 while after >= update.match.last_event_id and not line.cut:
                     line.wake.wait()
                     line.wake.clear()
-                    update = update if line.cut else node.feeds.newer(update)
+                    if not line.cut:
+                        update = node.feeds.newer(match_id, update.match.version) or update
         match = update.match
         eyes = match.eyes(match.admit(caller))
         events = events_for(node.feeds.entries(update, after, PAGE_STEPS), eyes, after)
@@ -100,20 +101,20 @@ def _follow(
 class _Reader:
     """One stream's place in a match. Readers with the same seat and place share their frames."""
 
-    __slots__ = ("_after", "_caller", "_line", "_node", "_sent", "_update")
+    __slots__ = ("_after", "_caller", "_line", "_match_id", "_node", "_unsent", "_version")
 
     def __init__(
         self, node: Node, line: Line, caller: Caller | None, update: Update, after: int
     ) -> None:
         self._node, self._line, self._caller = node, line, caller
-        self._update, self._after = update, after
-        self._sent = 0
+        self._match_id, self._version, self._after = update.match.id, update.match.version, after
+        self._unsent: Update | None = update
 
-    def news(self) -> bytes | None:
-        update = self._update = self._node.feeds.newer(self._update)
+    def news(self) -> bytes:
+        update = self._node.feeds.newer(self._match_id, self._version) or self._unsent
+        if not update:
+            return b""
         match = update.match
-        if self._sent == match.version:
-            return b"" if match.is_open else None
         seat = match.admit(self._caller)
         place = (seat, self._after)
         data = update.frames.get(place)
@@ -122,13 +123,13 @@ class _Reader:
             events = events_for(entries, match.eyes(seat), self._after)
             data = b"".join([streaming.frame(event, event.id) for event in events])
             if events and events[-1].id < match.last_event_id:
-                self._after = events[-1].id
+                self._after, self._version, self._unsent = events[-1].id, match.version, update
                 self._line.wake.set()
                 return data
             data += streaming.frame(update.shown(seat, self._node.catalogue), name="match")
             if len(entries) <= WINDOW:
                 update.frames[place] = data
-        self._after, self._sent = match.last_event_id, match.version
+        self._after, self._version, self._unsent = match.last_event_id, match.version, None
         if not match.is_open:
-            self._line.wake.set()
+            self._line.hang_up()
         return data

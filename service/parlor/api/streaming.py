@@ -38,8 +38,8 @@ def frame(value: object, event_id: int | None = None, name: str = "") -> bytes:
     return b"%bdata: %b\n\n" % (head, publish(value))
 
 
-def stream(line: Line, news: Callable[[], bytes | None], cleanup: ExitStack) -> Response:
-    """Send what `news` gives each time that the line wakes. None ends the stream.
+def stream(line: Line, news: Callable[[], bytes], cleanup: ExitStack) -> Response:
+    """Send what `news` gives each time that the line wakes, until it is cut.
 
     `news` sets the line's `wake` itself when it has more to give at once.
     """
@@ -50,13 +50,9 @@ def stream(line: Line, news: Callable[[], bytes | None], cleanup: ExitStack) -> 
             line.wake.clear()
             asked, line.wake.news = line.wake.news, False
             try:
-                data = news() if asked else HEARTBEAT
+                yield news() if asked else HEARTBEAT
             except (Refusal, SQLAlchemyError):
                 return  # The reader reconnects, and is told why or carries on.
-            if data is None:
-                return
-            if data:
-                yield data
             line.wake.wait()
 
     headers = {"X-Accel-Buffering": "no", "Cache-Control": "no-store, no-transform"}

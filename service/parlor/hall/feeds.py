@@ -74,10 +74,10 @@ class Feeds:
         feed = self._feeds.setdefault(match_id, Feed())
         feed.followers.add(wake)
         self._unfollowed.pop(match_id, None)
-        current = Update(self._archive.load(match_id))
+        match = self._archive.load(match_id)
         if not feed.latest:
-            feed.advance(current, [])
-        return current
+            feed.advance(Update(match), [])
+        return Update(match)
 
     def unfollow(self, match_id: str, wake: Event) -> None:
         if feed := self._feeds.get(match_id):
@@ -85,9 +85,9 @@ class Feeds:
             if not feed.followers:
                 del self._feeds[match_id]
 
-    def newer(self, known: Update) -> Update:
-        feed = self._feeds[known.match.id]
-        return feed.latest if feed.latest and feed.version > known.match.version else known
+    def newer(self, match_id: str, version: int) -> Update | None:
+        feed = self._feeds[match_id]
+        return feed.latest if feed.version > version else None
 
     def entries(self, update: Update, after: int, most: int) -> Sequence[Entry]:
         """The steps with events after this one, up to the update's version."""
