@@ -17,12 +17,15 @@ PACKAGES = {"parlor", "parlor_words", "parlor_cards", "parlor_migrations"}
 def source(tmp_path_factory):
     """A repository of all that git would commit here."""
     copy = tmp_path_factory.mktemp("source")
-    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
+    run("git", "init", cwd=copy)
+    unignored = ("ls-files", "--others", "--exclude-standard")
+    listing = run("git", f"--git-dir={copy / '.git'}", "--work-tree=.", *unignored, cwd=ROOT)
+    for name in listing.splitlines():
         if (ROOT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / name, copy / name)
     committer = ("-c", "user.name=Parlor", "-c", "user.email=", "-c", "commit.gpgsign=false")
-    for command in (("init",), ("add", "."), (*committer, "commit", "--no-verify", "-m", "Copy")):
+    for command in (("add", "."), (*committer, "commit", "--no-verify", "-m", "Copy")):
         run("git", *command, cwd=copy)
     return copy
 
