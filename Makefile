@@ -33,7 +33,7 @@ postgres: .venv/installed
 		scripts/install-system postgres
 
 tools:
-	@for tool in chromium nginx npm curl git openssl; do \
+	@for tool in chromium nginx npm curl jq git openssl; do \
 		PATH="$$PATH:/usr/sbin" command -v $$tool >/dev/null || scripts/install-system $$tool || exit; \
 	done
 
