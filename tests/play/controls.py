@@ -3,7 +3,6 @@
 from playwright.sync_api import expect
 
 SEED = "ab" * 32
-PHONE = {"viewport": {"width": 360, "height": 720}, "is_mobile": True, "has_touch": True}
 
 
 def button(within, name):

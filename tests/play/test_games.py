@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from parlor_cards.deck import BOOK_OF, BOOKS
 from tests.harness import Server, eventually, plugin_path
 from tests.play.controls import (
-    PHONE,
     SEED,
     button,
     called,
@@ -29,7 +28,7 @@ def scene(server, visit):
         clock = {"call_seconds": 0}
         match, players = server.table(game, people, seed=SEED, options=options, clock=clock)
         mover, move = play_until(match, players, wanted)
-        return Scene(visit(mover, match, **PHONE), mover, match, move["body"])
+        return Scene(visit(mover, match, phone=True), mover, match, move["body"])
 
     return scene
 
@@ -122,7 +121,7 @@ def test_solitaire_is_solved_in_two_goes(scene):
 )
 def test_a_trading_game_opens_offers_and_withdraws(server, visit, game, people):
     match, (dealer, *_) = server.table(game, people, seed=SEED)
-    at = Scene(visit(dealer, match, **PHONE), dealer, match, None)
+    at = Scene(visit(dealer, match, phone=True), dealer, match, None)
     button(at.page, "To business!").click()
     at.told("opened")
     hand = at.match["view"]["hand"]
@@ -158,7 +157,7 @@ def test_a_missed_play_is_shown_and_called(server, visit):
     careless, _ = play_until(match, players, called("play"))
     careless.act(match, "keep")
     watcher = next(player for player in players if player is not careless)
-    at = Scene(visit(watcher, match, **PHONE), watcher, match, None)
+    at = Scene(visit(watcher, match, phone=True), watcher, match, None)
     expect(at.page.locator(".evidence")).to_contain_text("Kept 1 with centre empty")
     button(at.page, "Muggins!").click()
     assert at.told("fault_called")["right"]
@@ -201,7 +200,7 @@ def test_an_unknown_game_is_played_from_its_view_and_moves(database, tmp_path, v
         expect(record(page)).to_contain_text(f"You laid: card {card}")
         expect(page.locator("dt:text('Laid') + dd .chip")).to_have_text(str(card))
         assert ada.read(match)["view"]["laid"] == [[card], []]
-        page.close()
+        page.goto("about:blank")
 
 
 def test_the_cards_are_printed_as_the_deck_has_them(visit):
