@@ -71,6 +71,7 @@ class Lines:
         line = Line(owner, token_id)
         line.cut = self.draining
         held.append(line)
+        self._doubt(owner)  # The token may have been revoked since it was checked.
         self._beats.append((time.monotonic() + HEARTBEAT_SECONDS, line))
         return line
 
