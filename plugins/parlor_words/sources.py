@@ -69,7 +69,7 @@ def only_source(sources: Sequence[Source], judge: Callable[[Source], object], co
             {"from": [word.id for word in source], "words": [word.word for word in source]}
             for source in choices
         ]
-        detail = "That can be made in more than one way. Choose one with `from`."
+        detail = "That can be made in more than one way. Choose the words to take."
         raise Illegal(code, detail, candidates=candidates)
     return standing[0]
 

@@ -174,6 +174,8 @@ def test_lists_filter_and_page(server):
 
     assert listed(ada, mine=True, limit=1) == [*lobbies[::-1], match["id"]]
     assert listed(ada, my_turn=True) == [match["id"]]
+    assert listed(ada, visibility="private") == [match["id"]]
+    assert listed(ada, mine=True, visibility="public") == lobbies[::-1]
     assert listed(bo, my_turn=True) == []
     assert listed(bo, game="pit", status="waiting", limit=2)[:3] == lobbies[::-1]
     assert match["id"] not in listed(server.guest(), game="anagrams", status="playing", limit=100)

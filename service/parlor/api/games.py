@@ -44,6 +44,9 @@ class GameDetail(GameSummary, frozen=True):
     options: Annotated[Json, Meta(description="The defaults.")]
     options_schema: Annotated[Json, Meta(description="JSON Schema, to build a form from.")]
     actions: tuple[GameAction, ...]
+    call_seconds: Annotated[
+        float | None, Meta(description="In a game that waits for calls: the clock's default.")
+    ] = None
 
 
 @routes.operation("GET", "/v1/games")
@@ -75,7 +78,13 @@ def _detail(game: AnyGame) -> GameDetail:
     options_schema = own | ({"$defs": schema["$defs"]} if schema["$defs"] else {})
     defaults = encoded(game.options_type())
     return GameDetail(
-        *_facts(game), game.rules, game.rules_version, defaults, options_schema, actions
+        *_facts(game),
+        game.rules,
+        game.rules_version,
+        defaults,
+        options_schema,
+        actions,
+        game.call_seconds or None,
     )
 
 

@@ -10,7 +10,7 @@ from parlor.api import viewing
 from parlor.api.auth import Anyone, no_token
 from parlor.api.paging import PageQuery
 from parlor.api.routes import Routes
-from parlor.matches.record import NO_APP, Status
+from parlor.matches.record import NO_APP, Status, Visibility
 from parlor.matches.replay import Replay, replay_of, result_of
 from parlor.matches.showing import MatchSummary, ShownMatch, summarise
 from parlor.matches.storage import sealed
@@ -25,6 +25,7 @@ routes = Routes("Matches", "Find and read matches of any game. Each game creates
 class Filters(PageQuery, frozen=True, kw_only=True):
     game: Id | None = None
     status: Status | None = None
+    visibility: Visibility | None = None
     mine: Annotated[bool, Meta(description="Only those that you sit in or host.")] = False
     my_turn: Annotated[bool, Meta(description="Only those that wait on you.")] = False
 
@@ -36,12 +37,13 @@ def list_matches(node: Node, caller: Anyone, query: Filters) -> Page[MatchSummar
     Yours and the public ones, newest first. `status=waiting` gives the lobby.
     """
     own_only = query.mine or query.my_turn
-    if own_only and not caller:
+    if (own_only or query.visibility == "private") and not caller:
         raise no_token()
     statement = matches_query(
         app_id=caller.app_id if caller else NO_APP,
         player_id=caller.id if caller else None,
-        public=not own_only,
+        public=not own_only and query.visibility != "private",
+        visibility=query.visibility,
         my_turn=query.my_turn,
         game=query.game and query.game.lower(),
         statuses=[query.status] if query.status else get_args(Status),

@@ -46,8 +46,8 @@ class Game(ABC, Generic[Options, State, View]):
     events: ClassVar[tuple[type[Event], ...]]
     step_cap: ClassVar[int] = 10_000
     """After this many counted steps the match ends by `standing`."""
-    call_seconds: ClassVar[float] = 3.0
-    """The default for `table.call_seconds`."""
+    call_seconds: ClassVar[float] = 0
+    """In a game that waits for calls, the default for `table.call_seconds`."""
 
     @abstractmethod
     def setup(self, options: Options, table: Table) -> Step[State]:

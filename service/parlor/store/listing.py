@@ -18,6 +18,7 @@ def matches_query(
     app_id: str,
     player_id: str | None,
     public: bool,
+    visibility: str | None,
     my_turn: bool,
     game: str | None,
     statuses: Sequence[str],
@@ -38,6 +39,8 @@ def matches_query(
     if player_id:
         own = keys.join(MemberRow).where(MemberRow.player_id == player_id)
         own = own.where(MatchRow.status.in_(statuses))
+        if visibility:
+            own = own.where(MatchRow.visibility == visibility)
         if my_turn or set(statuses) <= set(OPEN):
             own = own.where(MemberRow.open)
         if my_turn:
