@@ -53,5 +53,5 @@ def _keep_up(cluster: Cluster, node: Node) -> None:
     """Nothing else would restart a private cluster that died."""
     while True:
         gevent.sleep(1)
-        if not node.listener.connected and not node.lines.draining:
+        if not (node.listener.connected or node.database.watchdog.hung or node.lines.draining):
             cluster.start()

@@ -46,7 +46,8 @@ class Node:
         workers = (self.listener, self.hall.writer, self.feeds, self.lines, self.janitor)
         self.background: list[Callable[[], object]] = [each.run for each in workers]
         """Loops for each worker to run. One that raises is started again."""
-        self.background += [self.lines.beat, *(each.run for each in timekeepers)]
+        self.background += [database.watchdog.run, self.lines.beat]
+        self.background += [each.run for each in timekeepers]
 
     def start(self) -> None:
         for loop in self.background:

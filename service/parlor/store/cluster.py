@@ -64,7 +64,8 @@ class Cluster:
 
     def start(self) -> None:
         with (self.folder / "start.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            while not _take(lock.fileno()):
+                time.sleep(0.05)  # A blocking wait would stop all of a gevent worker.
             if not self.data.exists():
                 self._create()
             self._own(self.sockets)
@@ -89,11 +90,8 @@ class Cluster:
         return (logged[-2000:] + outcome.stderr).strip() or "pg_ctl was stopped."
 
     def _stop_if_last(self, users: int) -> None:
-        try:
-            fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return
-        self.stop()
+        if _take(users):
+            self.stop()
 
     @property
     def _options(self) -> str:
@@ -160,6 +158,14 @@ class Cluster:
             )
         finally:
             os.close(descriptor)
+
+
+def _take(lock: int) -> bool:
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _unprivileged_account() -> pwd.struct_passwd:

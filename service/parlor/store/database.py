@@ -8,6 +8,7 @@ from sqlalchemy import URL, Engine, Executable, Row, create_engine, event, make_
 from sqlalchemy.orm import Session
 
 from parlor.errors import CannotStart
+from parlor.store.watchdog import Watchdog
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -49,6 +50,8 @@ class Database:
         self.engine = engine_for(
             url, isolation_level="AUTOCOMMIT", pool_size=pool_size, max_overflow=0, pool_timeout=5
         )
+        self.watchdog = Watchdog()
+        event.listen(self.engine, "do_connect", self.watchdog.connect)
         event.listen(self.engine, "connect", _prepare)
         self._transactional = self.engine.execution_options(isolation_level="READ COMMITTED")
 
