@@ -1,9 +1,10 @@
 """Group commit: whatever queued while the last batch was in flight goes in the next."""
 
 from collections import deque
+from contextlib import suppress
 
 from gevent.event import AsyncResult, Event
-from psycopg.errors import DeadlockDetected, UniqueViolation
+from psycopg.errors import DeadlockDetected, LockNotAvailable, UniqueViolation
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
@@ -18,6 +19,9 @@ _PLAN_ONCE = """
 SET plan_cache_mode = force_generic_plan;
 SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off
 """
+# A notice needs its player's lock, which a frozen node may hold. Such a batch counts as lost, and
+# in the end the one step that has to wait does so in a transaction of its own.
+_WAIT_LITTLE = "SET lock_timeout = '200ms'"
 
 
 class Writer:
@@ -61,7 +65,7 @@ class Writer:
                 for alone in batch:
                     self._commit([alone])
                 return
-            if not raced:
+            if not raced and not isinstance(cause, LockNotAvailable):
                 for _, done in batch:
                     done.set_exception(error)
                 return
@@ -73,7 +77,7 @@ class Writer:
         reused = self._connection is not None
         if not self._connection:
             connection = self._database.engine.connect()
-            connection.exec_driver_sql(_PLAN_ONCE)
+            connection.exec_driver_sql(f"{_PLAN_ONCE}; {_WAIT_LITTLE}")
             self._connection = connection
         try:
             return swap(self._connection, batch)
@@ -81,8 +85,9 @@ class Writer:
             if error.connection_invalidated:
                 self._connection.close()
                 self._connection = None
-                if reused and len(written := self._swap(batch)) == len(batch):
-                    # The old connection had died while idle. Had it written anything, these swaps
-                    # would have been lost, and nobody could say whose step had won.
-                    return written
+                with suppress(OperationalError):
+                    if reused and len(written := self._swap(batch)) == len(batch):
+                        # The old connection had died while idle. Had it written anything, these
+                        # swaps would have been lost, and nobody could say whose step had won.
+                        return written
             raise
