@@ -29,6 +29,11 @@ class Intake:
         self._received, self._began = 0, 0.0
         self._url = self._body = b""
 
+    @property
+    def under_way(self) -> bool:
+        """Part of a request has come."""
+        return self._received > 0
+
     def next(self) -> tuple[WSGIEnvironment, bool] | None:
         """The next request, and whether the client wants the connection kept. None at its end."""
         while not self._whole:

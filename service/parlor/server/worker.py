@@ -31,7 +31,7 @@ UNSENT_BYTES = 65_536
 
 class Worker(GeventWorker):  # type: ignore[misc]
     def run(self) -> None:
-        self._idle: set[socket.socket] = set()
+        self._idle: dict[socket.socket, Intake] = {}
         self.wsgi.extensions["parlor"].start()
         for listener in self.sockets:  # Connections inherit it.
             if listener.family != socket.AF_UNIX:
@@ -50,13 +50,13 @@ class Worker(GeventWorker):  # type: ignore[misc]
         except Exception:
             log.exception("A connection failed")
         finally:
-            self._idle.discard(client)
+            self._idle.pop(client, None)
 
     def _converse(self, client: socket.socket, intake: Intake) -> None:
         for served in count(1):
-            self._idle.add(client)
+            self._idle[client] = intake
             request = intake.next()
-            self._idle.discard(client)
+            self._idle.pop(client, None)
             if not request:
                 return
             environ, keep = request
@@ -94,7 +94,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self.wsgi.extensions["parlor"].lines.drain()
         while True:
             gevent.sleep(0.2)
-            for client in list(self._idle):
+            for client in [client for client, intake in self._idle.items() if not intake.under_way]:
                 with suppress(OSError):
                     client.shutdown(socket.SHUT_RD)
 
