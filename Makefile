@@ -20,6 +20,9 @@ lint: .venv/dev-installed
 bench: .venv/dev-installed postgres
 	$(BIN)/python -m benchmarks.headline $(if $(PEER),--peer $(PEER)) $(ARGS)
 
+chaos: .venv/dev-installed postgres
+	$(BIN)/python -m tests.chaos $(ARGS)
+
 openapi: .venv/installed
 	$(BIN)/parlor openapi > openapi/openapi.json
 

@@ -1,0 +1,143 @@
+"""The promises. Each check yields a complaint for every way in which a record breaks its own."""
+
+import json
+from collections import Counter, defaultdict
+from functools import cache
+
+from parlor.catalogue import Catalogue
+from parlor.matches.replay import Replay
+from parlor.matches.verify import Discrepancy, rerun
+from parlor.sdk.wire import pack, unpack
+
+EXPECTED = {200, 201, 204, 409, 422, 503}
+
+
+def no_move_is_lost(record):
+    for match in _finished(record):
+        steps = {step["version"]: step for step in match.replay["steps"]}
+        for sent in _acknowledged(match):
+            step = steps.get(sent.events[0]["version"])
+            if not step or step["kind"] != "move" or _made(step) != _asked(sent):
+                yield f"{match.id}: {sent} was acknowledged, but the replay has {step}"
+            elif not all(_is_logged(match, sent.seat, event) for event in sent.events):
+                yield f"{match.id}: {sent} was acknowledged with other events than the log's"
+        claims = Counter(sent.events[0]["version"] for sent in _acknowledged(match))
+        for version in (version for version, count in claims.items() if count > 1):
+            yield f"{match.id}: two moves were acknowledged as step {version}"
+        resigned = {step["seat"] for step in steps.values() if step["kind"] == "resign"}
+        for seat in match.resigned - resigned:
+            yield f"{match.id}: seat {seat}'s resignation is not in the replay"
+
+
+def nothing_is_doubled(record):
+    for match in _finished(record):
+        # A retry may be refused while the first try still waits in a frozen node, and lands later.
+        in_doubt = Counter(_asked(s) for s in match.sent if s.in_doubt and not s.events)
+        for move in Counter(map(_made, unacknowledged(match))) - in_doubt:
+            yield f"{match.id}: the replay has a move that no request accounts for: {move}"
+    for match_id in set(record.stored_ids) ^ {match.id for match in record.matches}:
+        yield f"{match_id} is known only to the database, or only to the clients"
+
+
+def streams_are_whole(record):
+    for match in _finished(record):
+        ids = [event["id"] for step in match.replay["steps"] for event in step["events"]]
+        for seat, frames in match.streams.items():
+            events = [json.loads(frame) for frame in frames]
+            if [event["id"] for event in events] != ids:
+                yield f"{match.id}: seat {seat}'s stream was not events 1 to {ids[-1]}, in order"
+            elif not all(_is_logged(match, seat, event) for event in events):
+                yield f"{match.id}: seat {seat}'s stream told of something that is not in the log"
+
+
+def replays_verify(record):
+    for match in _finished(record):
+        try:
+            list(rerun(unpack(pack(match.replay), Replay), _catalogue()[match.game]))
+        except Discrepancy as discrepancy:
+            yield f"{match.id}: {discrepancy}"
+
+
+def every_match_finishes(record):
+    yield from (f"Stalled: {where}" for where in record.stalled)
+    yield from (f"{match.id} has no replay" for match in record.matches if not match.replay)
+
+
+def ratings_apply_once(record):
+    due = Counter((m.id, each) for m in _finished(record) if m.rated for each in m.player_ids)
+    made = Counter((change["match_id"], change["player_id"]) for change in record.rating_changes)
+    for pair in (due - made) + (made - due):
+        yield f"{pair[0]} rated {pair[1]} {made[pair]} times, not {due[pair]}"
+    histories = defaultdict(list)
+    for change in sorted(record.rating_changes, key=lambda change: change["number"]):
+        histories[change["player_id"], change["game"]].append(change)
+    ratings = {(row["player_id"], row["game"]): row for row in record.ratings}
+    for whose in histories.keys() | ratings.keys():
+        history, row = histories[whose], ratings.get(whose)
+        befores = [change["before"] for change in history] + [row and row["mu"]]
+        if befores != [1500, *(change["after"] for change in history)]:
+            yield f"{whose}: a rating did not start from the one before"
+        elif row["wins"] + row["draws"] + row["losses"] != len(history):
+            yield f"{whose}: the tallies don't add up to {len(history)} matches"
+
+
+def no_server_error(record):
+    for (status, says_when), count in record.statuses.items():
+        if status not in EXPECTED:
+            yield f"{count} answers were {status}"
+        elif status == 503 and not says_when:
+            yield f"{count} 503s had no Retry-After"
+    yield from (f"A node logged {line}" for line in record.logged)
+
+
+CHECKS = (
+    no_move_is_lost,
+    nothing_is_doubled,
+    streams_are_whole,
+    replays_verify,
+    every_match_finishes,
+    ratings_apply_once,
+    no_server_error,
+)
+
+
+def unacknowledged(match):
+    """The steps that people's moves made, for which no client has an acknowledgement."""
+    claimed = {sent.events[0]["version"] for sent in _acknowledged(match)}
+    people = set(match.streams)
+    for step in match.replay["steps"]:
+        if step["kind"] == "move" and step["seat"] in people and step["version"] not in claimed:
+            yield step
+        people -= {event["seat"] for event in step["events"] if event["type"] == "left"}
+
+
+def _is_logged(match, seat, event):
+    """A seat that has left sees its own events as a spectator does, so either form will do."""
+    entry = match.log[event["version"] - 1] if event["version"] <= len(match.log) else {}
+    return any(
+        (told["id"], told["type"], told.get("seat"))
+        == (event["id"], event["type"], event.get("seat"))
+        and event["data"] in (told["data"], told.get("private", {}).get(str(seat)))
+        for told in entry.get("events", ())
+    )
+
+
+def _finished(record):
+    return [match for match in record.matches if match.replay]
+
+
+def _acknowledged(match):
+    return [sent for sent in match.sent if sent.events]
+
+
+def _asked(sent):
+    return sent.seat, sent.action, json.dumps(sent.body, sort_keys=True)
+
+
+def _made(step):
+    return step["seat"], step["action"], json.dumps(step["body"], sort_keys=True)
+
+
+@cache
+def _catalogue():
+    return Catalogue.discover([])

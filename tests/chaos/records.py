@@ -1,0 +1,46 @@
+"""What the clients wrote down, and what the service had kept at the end."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Sent:
+    """One move under one key, however many tries it took."""
+
+    seat: int
+    action: str
+    body: dict
+    events: list | None
+    """From the acknowledgement. None if it was refused."""
+    in_doubt: bool
+
+
+@dataclass
+class Played:
+    id: str
+    game: str
+    player_ids: list[str]
+    """By seat."""
+    rated: bool
+    sent: list[Sent] = field(default_factory=list)
+    streams: dict[int, list[bytes]] = field(default_factory=dict)
+    """Each seat's events, over all its connections."""
+    resigned: set[int] = field(default_factory=set)
+    replay: dict | None = None
+    log: list[dict] = field(default_factory=list)
+    """Its rows of the `steps` table."""
+
+
+@dataclass
+class Record:
+    matches: list[Played] = field(default_factory=list)
+    stalled: list[str] = field(default_factory=list)
+    faults: Counter = field(default_factory=Counter)
+    tally: Counter = field(default_factory=Counter)
+    statuses: Counter = field(default_factory=Counter)
+    logged: list[str] = field(default_factory=list)
+    """The nodes' log lines that tell of an error or a 500, which a cut client would miss."""
+    stored_ids: list[str] = field(default_factory=list)
+    rating_changes: list[dict] = field(default_factory=list)
+    ratings: list[dict] = field(default_factory=list)

@@ -1,0 +1,168 @@
+"""One fault at a time. A bound on seconds tells a prompt answer from a hang, and no more."""
+
+import json
+import signal
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import partial
+
+import psycopg
+import pytest
+
+from parlor.matches.replay import Replay
+from parlor.matches.verify import rerun
+from parlor.sdk.wire import pack, unpack
+from parlor.store.cluster import Cluster
+from parlor_words.anagrams import Anagrams
+from tests.chaos.processes import frozen, kill_postgres, postmaster
+from tests.chaos.wire import request
+from tests.harness import Server, at_once, eventually, refused
+from tests.harness.clients import route
+
+
+@pytest.fixture(scope="module")
+def postgres(tmp_path_factory):
+    cluster = Cluster(tmp_path_factory.mktemp("outages"))
+    with cluster.running():
+        yield cluster
+
+
+@pytest.fixture(scope="module")
+def nodes(postgres):
+    url = postgres.url.render_as_string()
+    pair = [Server(url, PARLOR_GAMES="anagrams").launch() for _ in range(2)]
+    try:
+        yield [node.wait() for node in pair]
+    finally:
+        for node in pair:
+            node.kill()
+
+
+def turn(node):
+    """A new match, and the player whose turn it is."""
+    match, players = node.table("anagrams")
+    return match, players[match["to_act"][0]]
+
+
+def timed(call):
+    began = time.monotonic()
+    return call(), time.monotonic() - began
+
+
+@contextmanager
+def killed(postgres):
+    kill_postgres(postgres)
+    try:
+        yield
+    finally:
+        postgres.start()
+
+
+@contextmanager
+def holding(node, query, *parameters):
+    """Another transaction, with the locks that this query takes."""
+    with psycopg.connect(node.database_url) as connection:
+        connection.execute(query, parameters or None)
+        yield
+
+
+def someone_waits_for_a_lock(node):
+    return node.sql("SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock'")
+
+
+@pytest.mark.parametrize(
+    "outage", [killed, lambda pg: frozen(postmaster(pg))], ids=["down", "hung"]
+)
+def test_without_the_database_requests_get_a_prompt_503_and_service_returns(
+    postgres, nodes, outage
+):
+    node = nodes[0]
+    match, player = turn(node)
+    draw = partial(player.attempt, match, "draw", key="once")
+    calls = [draw, partial(player.get, route(match)), partial(player.get, "/readyz")]
+    calls.append(partial(node.anonymous.post, "/v1/players", {"name": "Late"}))
+    with player.stream(match, after=match["last_event_id"]) as stream:
+        with outage(postgres):
+            for seconds in (6, 1.5):  # It takes a while to be sure of a hang. After that, none.
+                answers, took = timed(lambda: at_once(*calls * 8))
+                assert {refused(answer) for answer in answers} == {(503, "database_unavailable")}
+                assert all(answer.headers["Retry-After"] for answer in answers)
+                assert took < seconds
+            assert player.get("/healthz").status_code == 200
+        drawn = eventually(lambda: (answer := draw()).status_code == 200 and answer.json())
+        assert drawn["version"] == match["version"] + 1
+        assert stream.through(drawn["version"])[0] == drawn["events"]
+    for each in nodes:
+        eventually(lambda each=each: each.anonymous.get("/readyz").status_code == 200)
+
+
+def test_a_frozen_node_loses_its_locks_and_holds_up_nobody_else(nodes):
+    sleeper, awake = nodes
+    match, player = turn(awake)
+    rival = next(seat["player_id"] for seat in match["seats"] if seat["player_id"] != player.id)
+    other_match, bystander = turn(awake)
+    with ThreadPoolExecutor() as pool, psycopg.connect(awake.database_url) as gate:
+        # Resigning locks both players. The node freezes as it waits, and then gets the locks.
+        gate.execute("SELECT pg_advisory_xact_lock(1, hashtext(%s))", [max(player.id, rival)])
+        path = f"/v1/matches/{match['id']}/seats/me"
+        resigning = pool.submit(player.on(sleeper).send, "DELETE", path)
+        eventually(lambda: someone_waits_for_a_lock(awake))
+        with frozen(sleeper.process.pid):
+            gate.commit()
+            drawing = pool.submit(timed, partial(player.act, match, "draw"))
+            eventually(lambda: someone_waits_for_a_lock(awake))
+            assert timed(partial(bystander.act, other_match, "draw"))[1] < 2.5
+            assert not drawing.done()
+            drawn, took = drawing.result()
+            assert took < 8
+        assert resigning.result().status_code == 503
+    assert player.read(match)["version"] == drawn["version"] == match["version"] + 1
+
+
+def test_a_frozen_nodes_lease_runs_out_and_another_takes_the_step(nodes):
+    sleeper, awake = nodes
+    match, players = awake.table("anagrams", clock={"turn_seconds": 1})
+    with ExitStack() as asleep:
+        with frozen(awake.process.pid), holding(sleeper, "LOCK steps"):
+            # It has claimed the deadline, and its step waits. That step is never written.
+            [(writer,)] = eventually(lambda: someone_waits_for_a_lock(sleeper))
+            asleep.enter_context(frozen(sleeper.process.pid))
+            sleeper.sql("SELECT pg_cancel_backend(%s)", writer)
+            eventually(lambda: not someone_waits_for_a_lock(sleeper))
+            assert sleeper.sql("SELECT version FROM matches WHERE id = %s", match["id"]) == [
+                (match["version"],)
+            ]
+        players[0].until(match, lambda now: now["version"] > match["version"], seconds=8)
+    players[0].on(sleeper).leave(match)
+    replay = players[0].ok("GET", f"/v1/matches/{match['id']}/replay")
+    assert list(rerun(unpack(pack(replay), Replay), Anagrams()))
+
+
+def test_a_rolling_restart_drains_each_node(nodes):
+    for node, other in (nodes, nodes[::-1]):
+        match, player = turn(node)
+        message = request("POST", "/v1/players", "", {"name": "Slow"}, {})
+        with (
+            ThreadPoolExecutor() as pool,
+            player.stream(match) as stream,
+            socket.create_connection(("127.0.0.1", node.port), timeout=10) as idle,
+            socket.create_connection(("127.0.0.1", node.port), timeout=10) as slow,
+        ):
+            slow.sendall(message[:-5])
+            with holding(node, "SELECT FROM matches WHERE id = %s FOR UPDATE", match["id"]):
+                drawing = pool.submit(player.attempt, match, "draw")
+                eventually(partial(someone_waits_for_a_lock, node))
+                node.process.send_signal(signal.SIGTERM)
+                seen = [event_id for _, event_id, _ in stream if event_id]
+                assert idle.recv(1) == b""
+            slow.sendall(message[-5:])
+            head, _, body = slow.makefile("rb").read().partition(b"\r\n\r\n")
+            assert b" 201 " in head
+            assert json.loads(body)["name"] == "Slow"
+            drawn = drawing.result().json()
+        assert node.process.wait(timeout=8) == 0
+        with player.on(other).stream(match, after=seen[-1]) as resumed:
+            assert resumed.through(drawn["version"])[0] == drawn["events"]
+        node.start()
