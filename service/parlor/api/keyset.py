@@ -5,10 +5,11 @@ from types import GenericAlias
 from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta
-from sqlalchemy import Select, tuple_
+from sqlalchemy import BigInteger, Integer, Select, tuple_
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from parlor.api.paging import PageQuery
+from parlor.api.schemas import LARGEST
 from parlor.shapes import Page
 
 Item = TypeVar("Item")
@@ -25,9 +26,17 @@ def newest_first(
     item: Callable[..., Item],
 ) -> Page[Item]:
     """`order` must be unique. `item` is given each row's columns."""
-    kinds = (column.type.python_type for column in order)
-    if place := query.place(GenericAlias(tuple, tuple(Serial if k is int else k for k in kinds))):
+    if place := query.place(GenericAlias(tuple, tuple(map(_kind_of, order)))):
         rows = rows.where(tuple_(*order) < place)
     rows = rows.add_columns(*order).order_by(*(column.desc() for column in order))
     found, keys = session.execute(rows.limit(query.limit + 1)).all(), -len(order)
     return query.page(found, lambda row: item(*row[:keys]), lambda row: row[keys:])
+
+
+def _kind_of(column: InstrumentedAttribute[Any]) -> object:
+    """A cursor's number is cast to its column's type, which fails if it does not fit."""
+    if isinstance(column.type, BigInteger):
+        return Serial
+    if isinstance(column.type, Integer):
+        return Annotated[int, Meta(ge=0, le=LARGEST)]
+    return column.type.python_type

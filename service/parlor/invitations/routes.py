@@ -129,7 +129,7 @@ def _pending(
     wanted = (InvitationRow.id == invitation_id, theirs)
     if match_id := session.scalar(select(InvitationRow.match_id).where(*wanted)):
         match = inviting.hold(node, session, match_id)
-        if invitation := session.scalar(select(InvitationRow).where(*wanted)):
+        if invitation := session.scalar(select(InvitationRow).where(*wanted).with_for_update()):
             if invitation.status != "pending":
                 raise NotNow("invitation_closed", f"That invitation is {invitation.status}.")
             return match, invitation

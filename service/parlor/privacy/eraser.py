@@ -10,6 +10,7 @@ from functools import partial
 import gevent
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from parlor import ids
@@ -19,6 +20,7 @@ from parlor.apps.models import AppPlayerRow
 from parlor.chat.models import MessageRow
 from parlor.chat.rewriting import erase_messages
 from parlor.errors import Missing
+from parlor.invitations.models import InvitationRow
 from parlor.matches.record import Person
 from parlor.node import Node
 from parlor.privacy.models import ErasureRow
@@ -41,8 +43,6 @@ class Eraser:
 
     def erase(self, player_id: str) -> None:
         with self._node.database.transaction() as session:
-            # Tickets go first: the matchmaker holds a ticket, then waits for its player.
-            session.execute(delete(TicketRow).filter_by(player_id=player_id))
             lock_players(session, [player_id])
             renamed = update(PlayerRow).filter_by(id=player_id).values(name=NAMELESS)
             if not session.scalar(renamed.returning(PlayerRow.id)):
@@ -52,7 +52,8 @@ class Eraser:
                 session.execute(delete(table).filter_by(player_id=player_id))
             job = insert(ErasureRow).values(player_id=player_id, leased_until=func.now() + LEASE)
             session.execute(job.on_conflict_do_nothing())
-        self._work(player_id, REQUEST_SECONDS)
+        with suppress(OperationalError):  # The job is committed, so it will be finished.
+            self._work(player_id, REQUEST_SECONDS)
 
     def run(self) -> None:
         free = select(ErasureRow.player_id).where(ErasureRow.leased_until <= func.now())
@@ -66,7 +67,12 @@ class Eraser:
 
     def _work(self, player_id: str, seconds: float) -> None:
         database, until = self._node.database, ids.now() + seconds
+        party = (InvitationRow.from_id == player_id) | (InvitationRow.to_id == player_id)
+        asked = select(InvitationRow.id).where(party).order_by(InvitationRow.id).with_for_update()
         while True:
+            # Others hold these rows and then wait for the player's lock, so they go without it.
+            database.run(delete(TicketRow).filter_by(player_id=player_id))
+            database.run(delete(InvitationRow).where(InvitationRow.id.in_(asked)))
             with database.transaction() as session:
                 # With this lock, nobody can seat them between the last look and the deletion.
                 lock_players(session, [player_id])
