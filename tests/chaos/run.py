@@ -3,6 +3,7 @@
 import asyncio
 import random
 import re
+import signal
 import tempfile
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -16,8 +17,6 @@ from tests.chaos.tables import TERMS, Table
 from tests.chaos.wire import Network
 from tests.harness import Server
 
-PLAYERS = 12
-"""Few, so that each sits at several tables, whose finishes contend for their rating."""
 _ALARMING = re.compile(r'"status":500|"level":"(error|critical)"(?!.*SIGKILL)|Traceback')
 
 
@@ -28,11 +27,11 @@ class Plan:
     seed: int = 1
     faults: int = 110
     moves: int = 50_000
-    tables: int = 16
+    tables: int = 48
     workers: int = 2
     longest_match: int = 240
     longest_freeze: float = 7
-    seconds: float = 1200
+    seconds: float = 1800
     """After this long the run fails."""
 
 
@@ -45,6 +44,7 @@ def run(plan, say=lambda line: None):
 
 
 async def _run(plan, say, cluster):
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)
     relays = [Relay(cluster.folder / name, cluster.sockets) for name in "ab"]
     urls = [cluster.url.update_query_dict({"host": str(relay.folder)}) for relay in relays]
     settings = {"PARLOR_SANDBOX": None, "PARLOR_GAMES": ",".join({game for game, *_ in TERMS})}
@@ -55,7 +55,8 @@ async def _run(plan, say, cluster):
             cleanup.push_async_callback(relay.stop)
             cleanup.callback(node.launch().kill)
         await asyncio.gather(*(asyncio.to_thread(node.wait) for node in nodes))
-        players = [await asyncio.to_thread(nodes[0].guest, f"Player {n}") for n in range(PLAYERS)]
+        # Few, so that each sits at several tables, whose finishes contend for their rating.
+        players = [await asyncio.to_thread(nodes[0].guest) for _ in range(max(plan.tables, 3))]
         chance = random.Random(plan.seed)
         network = Network([node.port for node in nodes], chance)
         cleanup.callback(network.cut)
