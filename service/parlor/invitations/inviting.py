@@ -75,7 +75,7 @@ def settle_invitations(session: Session, change: Change) -> None:
         return
     seated = match.people.values()
     pending = select(InvitationRow).filter_by(match_id=match.id, status="pending")
-    for invitation in session.scalars(pending.order_by(InvitationRow.id).with_for_update()).all():
+    for invitation in session.scalars(pending.with_for_update()).all():
         if invitation.to_id in seated:
             invitation.status = "accepted"
             _tell(session, match, invitation, "accepted")

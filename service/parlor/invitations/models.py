@@ -5,10 +5,7 @@ from parlor.store.models import Base, Created, PrimaryKey
 
 
 class InvitationRow(Base):
-    """It is written only while its match's row is held, so it never disagrees with the seats.
-
-    Lock several in the order of their ids.
-    """
+    """It is written only while its match's row is held, so it never disagrees with the seats."""
 
     __tablename__ = "invitations"
     __table_args__ = (

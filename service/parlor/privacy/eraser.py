@@ -6,6 +6,7 @@ What is left to do is a row, so any worker finishes the job after a restart.
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
+from itertools import takewhile
 
 import gevent
 from sqlalchemy import delete, func, select, update
@@ -66,26 +67,22 @@ class Eraser:
             gevent.sleep(LOOK_SECONDS)
 
     def _work(self, player_id: str, seconds: float) -> None:
-        database, until = self._node.database, ids.now() + seconds
-        party = (InvitationRow.from_id == player_id) | (InvitationRow.to_id == player_id)
-        asked = select(InvitationRow.id).where(party).order_by(InvitationRow.id).with_for_update()
-        while True:
-            # Others hold these rows and then wait for the player's lock, so they go without it.
-            database.run(delete(TicketRow).filter_by(player_id=player_id))
-            database.run(delete(InvitationRow).where(InvitationRow.id.in_(asked)))
-            with database.transaction() as session:
-                # With this lock, nobody can seat them between the last look and the deletion.
+        until = ids.now() + seconds
+        while ids.now() < until:
+            with self._node.database.transaction() as session:
+                # With this lock, nobody can seat or invite them between the last look and the end.
                 lock_players(session, [player_id])
-                match_ids = _still_naming(session, player_id)
-                if not match_ids:
+                unattached, match_ids = (
+                    _detach(session, player_id),
+                    _still_naming(session, player_id),
+                )
+                if unattached and not match_ids:
                     _delete(session, player_id)
                     return
-            for match_id in match_ids:
+            for match_id in takewhile(lambda _: ids.now() < until, match_ids):
                 self._take_out(Person(player_id, NAMELESS, ""), match_id)
-                if ids.now() > until:
-                    job = update(ErasureRow).filter_by(player_id=player_id)
-                    database.run(job.values(leased_until=func.now()))
-                    return
+        job = update(ErasureRow).filter_by(player_id=player_id)
+        self._node.database.run(job.values(leased_until=func.now()))
 
     def _take_out(self, player: Person, match_id: str) -> None:
         """If a match's plugin can't run, they go without resigning, and its clocks will end it."""
@@ -97,6 +94,20 @@ class Eraser:
         with suppress(Missing):  # It was pruned just now.
             # `timed` leaves a due deadline for later, as that would need the plugin.
             hall.change(match_id, partial(anonymise, player), timed=True)
+
+
+def _detach(session: Session, player_id: str) -> bool:
+    """Delete their tickets and invitations, and say whether all went.
+
+    Whoever holds one may be waiting for the player's lock, so it is skipped, not waited for.
+    """
+    party = (InvitationRow.from_id == player_id) | (InvitationRow.to_id == player_id)
+    left = False
+    for table, theirs in ((TicketRow, TicketRow.player_id == player_id), (InvitationRow, party)):
+        free = select(table.id).where(theirs).with_for_update(skip_locked=True)
+        session.execute(delete(table).where(table.id.in_(free)))
+        left |= bool(session.scalar(select(table.id).where(theirs).limit(1)))
+    return not left
 
 
 def _still_naming(session: Session, player_id: str) -> list[str]:
