@@ -3,7 +3,7 @@ import time
 
 import httpx
 
-_HTTP = httpx.Client(timeout=30, trust_env=False, limits=httpx.Limits(max_connections=500))
+HTTP = httpx.Client(timeout=30, trust_env=False, limits=httpx.Limits(max_connections=500))
 
 
 def eventually(check, seconds=15):
@@ -36,7 +36,7 @@ class Client:
 
     def send(self, method, path, body=None, key=None, headers=None, **options):
         headers = {**self.headers, **({"Idempotency-Key": key} if key else {}), **(headers or {})}
-        return _HTTP.request(method, self.url + path, json=body, headers=headers, **options)
+        return HTTP.request(method, self.url + path, json=body, headers=headers, **options)
 
     def get(self, path, **options):
         return self.send("GET", path, **options)
@@ -94,7 +94,7 @@ class Stream:
     """Iterates over (name, id, data) for each frame that has data."""
 
     def __init__(self, url, headers):
-        self.response = _HTTP.send(_HTTP.build_request("GET", url, headers=headers), stream=True)
+        self.response = HTTP.send(HTTP.build_request("GET", url, headers=headers), stream=True)
         self._lines = self.response.iter_lines()
 
     def __enter__(self):
