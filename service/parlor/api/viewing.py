@@ -4,6 +4,7 @@ from typing import Annotated
 
 from flask import Request, Response
 from msgspec import Meta
+from msgspec.structs import replace
 
 from parlor.api.auth import no_token
 from parlor.api.conditions import is_unchanged
@@ -49,6 +50,7 @@ def visit(
 
 
 def look(node: Node, request: Request, match: Match, seat: int | None, query: Looking) -> Response:
+    seated = seat is not None
     if query.seat is not None:
         result_of(match)
         if query.seat >= len(match.seats):
@@ -59,6 +61,8 @@ def look(node: Node, request: Request, match: Match, seat: int | None, query: Lo
     if is_unchanged(request, match, seat):
         response = Response(status=304)
     else:
-        response = reply(show(match, seat, node.catalogue))
+        shown = show(match, seat, node.catalogue)
+        # A spectator may borrow a seat's view, but not its invite code.
+        response = reply(shown if seated else replace(shown, invite_code=None))
     response.headers.extend(cache_headers(match, seat))
     return response
