@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from parlor.api import streaming, viewing
 from parlor.api.auth import Anyone, StreamingAnyone
+from parlor.api.replies import reply
 from parlor.api.routes import Routes
 from parlor.callers import Caller
 from parlor.hall.feeds import WINDOW
@@ -82,7 +83,7 @@ def stream_match(
     if after > match.last_event_id:
         raise Illegal("no_such_event", f"The match's last event is {match.last_event_id}.")
     if not match.is_open and after == match.last_event_id and "Last-Event-ID" in request.headers:
-        return Response(status=204)
+        return reply(None, 204)
     if match.status == "playing":
         position_of(match)  # Without its plugin, say so: an empty stream is retried for ever.
     with ExitStack() as cleanup:

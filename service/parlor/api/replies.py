@@ -29,7 +29,11 @@ class Reply(Response):
 
 
 def reply(value: object, status: int = 200) -> Response:
-    return Response(status=status) if value is None else Reply(publish(value), status)
+    if value is not None:
+        return Reply(publish(value), status)
+    empty = Response(status=status)
+    del empty.headers["Content-Type"]  # Flask would call it HTML.
+    return empty
 
 
 def repeat(body: bytes, status: int) -> Response:
