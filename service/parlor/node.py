@@ -6,7 +6,6 @@ from functools import partial
 
 import gevent
 from sqlalchemy import URL
-from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from parlor.callers import Callers
@@ -22,7 +21,7 @@ from parlor.limits import Limits
 from parlor.lines import Lines
 from parlor.settings import Settings
 from parlor.store import hints
-from parlor.store.database import Database, after_commit
+from parlor.store.database import OUTAGES, Database, after_commit
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +62,7 @@ def _keep_running(loop: Callable[[], object]) -> None:
     while True:
         try:
             loop()
-        except OperationalError:
+        except OUTAGES:
             gevent.sleep(0.25)  # The listener reports a lost database, once.
         except Exception:
             log.exception("Background work failed")

@@ -7,8 +7,6 @@ from typing import Annotated
 
 from flask import Flask, Response, request
 from msgspec import Meta
-from sqlalchemy.exc import InterfaceError, InternalError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException, NotFound
 
 from parlor.catalogue import Catalogue
@@ -17,6 +15,7 @@ from parlor.logs import REQUEST_ID
 from parlor.sdk import Refusal
 from parlor.sdk.wire import publish
 from parlor.shapes import Shape
+from parlor.store.database import OUTAGES
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +55,7 @@ def install(app: Flask, catalogue: Catalogue) -> None:
     app.register_error_handler(Refusal, refused)
     app.register_error_handler(NotFound, unrouted)
     app.register_error_handler(HTTPException, _http_error)
-    for lost in (OperationalError, InterfaceError, InternalError, PoolTimeout):
+    for lost in OUTAGES:
         app.register_error_handler(lost, _no_database)
     app.register_error_handler(Exception, _unexpected)
 

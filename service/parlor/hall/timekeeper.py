@@ -4,7 +4,6 @@ import logging
 
 from gevent.event import Event
 from gevent.pool import Pool
-from sqlalchemy.exc import OperationalError
 
 from parlor import ids
 from parlor.catalogue import Catalogue
@@ -16,7 +15,7 @@ from parlor.matches.log import Change
 from parlor.matches.record import Match
 from parlor.sdk import Refusal
 from parlor.store import wakes
-from parlor.store.database import Database
+from parlor.store.database import OUTAGES, Database
 
 log = logging.getLogger(__name__)
 
@@ -96,7 +95,7 @@ class Timekeeper:
                 log.warning("Match %s must wait for a plugin that can read it", match_id)
             wakes.release(self._database, match_id, match.version, due)
             self._expect(due)
-        except (OperationalError, Refusal) as error:
+        except (*OUTAGES, Refusal) as error:
             log.warning("Match %s must wait: %s", match_id, error)
         except Exception:
             log.exception("Match %s could not take its timed step", match_id)

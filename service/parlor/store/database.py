@@ -5,12 +5,17 @@ from contextlib import contextmanager
 from typing import Any
 
 from sqlalchemy import URL, Engine, Executable, Row, create_engine, event, make_url
+from sqlalchemy.exc import InterfaceError, InternalError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import Session
 
 from parlor.errors import CannotStart
 from parlor.store.watchdog import Watchdog
 
 AnyRow = Row[*tuple[Any, ...]]
+
+OUTAGES = (OperationalError, InterfaceError, InternalError, PoolTimeout)
+"""The database is down, busy or read-only, or has ended a session. No bug: try again."""
 
 # A dead peer is noticed within seconds, not the kernel's hours.
 _LINK = {

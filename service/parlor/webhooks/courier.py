@@ -9,11 +9,10 @@ from gevent.event import Event
 from gevent.pool import Pool
 from msgspec import to_builtins
 from sqlalchemy import func, select, update
-from sqlalchemy.exc import OperationalError
 
 from parlor.apps.models import AppPlayerRow
 from parlor.sdk.wire import publish
-from parlor.store.database import Database
+from parlor.store.database import OUTAGES, Database
 from parlor.webhooks.guard import Guard
 from parlor.webhooks.models import PENDING, DeliveryRow, WebhookRow
 from parlor.webhooks.sending import Attempt, send
@@ -62,7 +61,7 @@ class Courier:
         """If this fails, the lease runs out and the same messages are sent again."""
         try:
             self._round(webhook)
-        except OperationalError as error:
+        except OUTAGES as error:
             log.warning("Webhook %s must wait: %s", webhook.id, error.orig)
         except Exception:
             log.exception("Webhook %s could not be served", webhook.id)
