@@ -57,6 +57,9 @@ class Faults:
     async def lose_answer_to_step(self):
         return await self._trap((STEP,), delivered=True)
 
+    async def lose_answer_to_commit(self):
+        return await self._trap((STEP, COMMIT), delivered=True)
+
     async def lose_answer_to_finish(self):
         return await self._trap((LAST_STEP, COMMIT), delivered=True)
 

@@ -25,7 +25,7 @@ class Plan:
     """The seed fixes the order of the faults. Deals, and where a fault lands, differ every time."""
 
     seed: int = 1
-    faults: int = 110
+    faults: int = 120
     moves: int = 50_000
     tables: int = 48
     workers: int = 2

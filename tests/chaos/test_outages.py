@@ -1,10 +1,11 @@
 """One fault at a time. A bound on seconds tells a prompt answer from a hang, and no more."""
 
+import asyncio
 import json
 import signal
 import socket
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
@@ -17,6 +18,7 @@ from parlor.sdk.wire import pack, unpack
 from parlor.store.cluster import Cluster
 from parlor_words.anagrams import Anagrams
 from tests.chaos.processes import frozen, kill_postgres, postmaster
+from tests.chaos.relay import COMMIT, STEP, Relay, Trap
 from tests.chaos.wire import request
 from tests.harness import Server, at_once, eventually, refused
 from tests.harness.clients import route
@@ -138,6 +140,36 @@ def test_a_frozen_nodes_lease_runs_out_and_another_takes_the_step(nodes):
     players[0].on(sleeper).leave(match)
     replay = players[0].ok("GET", f"/v1/matches/{match['id']}/replay")
     assert list(rerun(unpack(pack(replay), Replay), Anagrams()))
+
+
+def test_a_step_whose_commit_went_unanswered_reaches_the_same_workers_streams(postgres):
+    relay = Relay(postgres.folder / "relay", postgres.sockets)
+    url = postgres.url.update_query_dict({"host": str(relay.folder)}).render_as_string()
+
+    def scene():
+        with Server(url, PARLOR_GAMES="anagrams") as node:
+            host, guest = node.guest(), node.guest()
+            lobby = host.create("anagrams")
+            join = partial(guest.post, "/v1/join", {"invite_code": lobby["invite_code"]}, key="k")
+            with host.stream(lobby) as stream:
+                stream.through(lobby["version"])
+                relay.trap = Trap((STEP, COMMIT), delivered=True, sprung=asyncio.Event())
+                assert join().status_code == 503
+                assert join().headers["Idempotent-Replayed"] == "true"
+                with ThreadPoolExecutor() as pool:
+                    news = pool.submit(stream.through, lobby["version"] + 1)
+                    heard = wait([news], timeout=5).done
+                    host.leave(lobby)  # It ends the stream, which heartbeats would keep open.
+                assert heard
+
+    async def relayed():
+        await relay.start()
+        try:
+            await asyncio.to_thread(scene)
+        finally:
+            await relay.stop()
+
+    asyncio.run(relayed())
 
 
 def test_a_rolling_restart_drains_each_node(nodes):

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 import gevent
-from sqlalchemy import func, select
+from sqlalchemy import event, func, select
 from sqlalchemy.orm import Session
 
 from parlor.store.database import Database
@@ -43,13 +43,14 @@ class Listener:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._callbacks: dict[str, list[Callable[[str], object]]] = defaultdict(list)
-        self._on_connect: list[Callable[[], object]] = []
+        self._missed: list[tuple[str, Callable[[], object]]] = []
         self.connected = False
+        event.listen(database.engine, "invalidate", self._disown)
 
     def on(self, topic: str, heard: Callable[[str], object], missed: Callable[[], object]) -> None:
         """`missed` is called on each new connection, since any hint may have gone by."""
         self._callbacks[topic].append(heard)
-        self._on_connect.append(missed)
+        self._missed.append((topic, missed))
 
     def run(self) -> None:
         while True:
@@ -67,7 +68,7 @@ class Listener:
             try:
                 link.execute(f"LISTEN {CHANNEL}")
                 self.connected = True
-                for missed in self._on_connect:
+                for _, missed in self._missed:
                     missed()
                 while True:
                     for notify in link.notifies(timeout=5):
@@ -78,6 +79,14 @@ class Listener:
                 pooled.invalidate()
                 # Whatever cut this connection has most likely cut the idle ones too.
                 self._database.engine.pool.dispose()
+
+    def _disown(self, *lost: object) -> None:
+        """A lost connection may have committed a step, or may yet, that this worker never told
+        itself of. It looks now, and under a new name it will take that hint for another's."""
+        _name_of.cache_clear()
+        for topic, missed in self._missed:
+            if topic == MATCH:
+                missed()
 
     def _dispatch(self, payload: str) -> None:
         sender, *hints = payload.split()
