@@ -26,6 +26,7 @@ _USUAL: list[tuple[Refusal, list[str]]] = [
     ),
 ]
 _OTHER = (
+    "400 `bad_request` for what is not valid HTTP, "
     "404 `not_found` or `game_not_found` for an unknown route, 408 `request_too_slow`, "
     "413 `body_too_large`, 414 `uri_too_long`, 415 `unsupported_media_type`, "
     "431 `headers_too_large`, 500 `internal_error` or `game_failed`"
@@ -43,8 +44,10 @@ def shared_failures() -> dict[str, Any]:
 
 def failures_of(operation: Operation) -> dict[str, Any]:
     usual = {refusal.status: codes for refusal, codes in _USUAL}
+    security = operation.credential.security if operation.credential else []
     applying = [
         (operation.credential, 401, usual[401]),
+        ({"ticket": []} in security, 401, ["invalid_ticket"]),
         ("match_id" in operation.path_names, 404, usual[404]),
         ("If-Match" in operation.headers, 412, usual[412]),
         (operation.body or operation.query, 422, ["invalid_request"]),

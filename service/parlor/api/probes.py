@@ -24,7 +24,7 @@ def probe_paths() -> dict[str, Any]:
     alive = _record(_STATUS, {"status": "ok"})
     ready = _record(_STATUS | _FAILED, {"status": "ok", "failed_games": []})
     metrics = {"text/plain": {"schema": {"type": "string"}, "example": "parlor_streams 3.0\n"}}
-    closed = {"403": failure(403, ["metrics_closed"])}
+    closed = {"401": failure(401, ["token_required"]), "403": failure(403, ["metrics_closed"])}
     paths = {
         "/healthz": _get("getLiveness", "Ask whether the process is alive", alive, {}),
         "/readyz": _get("getReadiness", "Ask whether the node can take a move", ready, unready),

@@ -19,6 +19,7 @@ from parlor.api.failures import shared_failures
 from parlor.api.fields import AnyOf
 from parlor.api.generators import suit_generators
 from parlor.api.headers import header_components
+from parlor.api.links import add_links
 from parlor.api.problems import Problem
 from parlor.api.routes import Routes
 from parlor.api.schemas import Derived, Schemas
@@ -59,6 +60,7 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
         games = node.catalogue.games.values()
         components["schemas"] = suit_generators(components["schemas"], games)
         fill(document, real_examples(node))
+        add_links(document["paths"])
         return {key: document[key] for key in ("openapi", "info", "tags", "paths", "components")}
 
 
