@@ -1,0 +1,146 @@
+"""Generated requests against the live document. FUZZ_EXAMPLES and FUZZ_SEED give a longer run."""
+
+import os
+import random
+import re
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+import schemathesis
+from schemathesis.engine import events, from_schema
+from schemathesis.hooks import GLOBAL_HOOK_DISPATCHER
+
+from tests.fuzz.stages import WEBHOOK_SENDERS
+
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 0))
+SEED = int(os.environ.get("FUZZ_SEED", 1))
+CHECKS = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_headers_conformance",
+    "response_schema_conformance",
+]
+AN_ID = re.compile("[0-9a-f]{24}")
+
+pytestmark = pytest.mark.timeout(3600 if EXAMPLES else 180)
+
+
+class Steering:
+    """Hooks that give most requests a real caller and real ids, and tally the replies."""
+
+    def __init__(self, live, stages, fault_in, sound_bodies):
+        self._sound_bodies = sound_bodies
+        self._live, self._stages, self._fault_in = live, stages, fault_in
+        self._chance, self._owners = random.Random(SEED), {}
+        self.replies, self.faults, self.followed = Counter(), set(), 0
+
+    def before_call(self, context, case, kwargs):
+        operation = self._operation(case)
+        assert operation["operationId"] not in WEBHOOK_SENDERS
+        stage = self._stages.of(operation)
+        self._caller, wild = stage.caller, self._chance.random() < 0.15
+        for name, value in (case.path_parameters or {}).items():
+            if owner := self._owners.get((name, str(value), stage.caller is self._stages.app)):
+                self._caller = owner
+                self.followed += 1
+            elif name != "word" and (not wild or AN_ID.fullmatch(str(value))):
+                case.path_parameters[name] = stage.values[name]
+        if not wild:
+            for name in ("If-Match", "If-None-Match", "Idempotency-Key"):
+                case.headers.pop(name, None)
+            if isinstance(case.body, dict) and self._chance.random() < self._sound_bodies:
+                case.body = self._stages.body_of(operation)
+            elif isinstance(case.body, dict):
+                real = [k for k in stage.values if k in case.body and self._chance.random() < 0.7]
+                case.body |= {name: stage.values[name] for name in real}
+        with suppress(KeyError, TypeError, ValueError, OverflowError):
+            if isinstance(wait := case.query["wait"], list) or 0 < float(wait) <= 60:
+                case.query["wait"] = 0.01
+        case.headers.update(self._caller.headers)
+
+    def after_call(self, context, case, response):
+        operation, status = self._operation(case), response.status_code
+        if case.method.upper() != operation["method"]:
+            return
+        name = operation["operationId"]
+        self.replies[name, status] += 1
+        self._stages.answered(operation, status)
+        [media_type] = response.headers.get("content-type", [""])
+        if fault := self._fault_in(operation, status, media_type, response.content):
+            self.faults.add(f"{name}: {fault}")
+        links = operation["responses"].get(str(status), {}).get("links", {})
+        for parameter in {each for link in links.values() for each in link["parameters"]}:
+            made = (parameter, response.json()["id"], self._caller is self._stages.app)
+            self._owners[made] = self._caller
+
+    def _operation(self, case):
+        return self._live.operations[case.operation.definition.raw["operationId"]]
+
+
+@pytest.fixture
+def fuzz(target, live, stages, fault_in, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def fuzz(phases, examples, sound_bodies):
+        every = ("examples", "coverage", "fuzzing", "stateful")
+        settings = {
+            "seed": SEED,
+            "suppress-health-check": ["all"],
+            "max-redirects": 0,
+            "continue-on-failure": True,
+            "checks": {"enabled": False} | {name: {"enabled": True} for name in CHECKS},
+            "phases": {name: {"enabled": name in phases} for name in every},
+            "generation": {
+                "max-examples": examples,
+                "database": "none",
+                "no-shrink": True,
+                "with-security-parameters": False,
+            },
+        }
+        settings["phases"]["coverage"]["unexpected-methods"] = ["put"]
+        if not EXAMPLES:  # The document's own links are enough, and inferring more is slow.
+            settings["phases"]["stateful"]["inference"] = {"algorithms": []}
+        config = schemathesis.Config.from_dict(settings)
+        schema = schemathesis.openapi.from_url(f"{target.url}/openapi.json", config=config)
+        steering = Steering(live, stages, fault_in, sound_bodies)
+        for name in ("before_call", "after_call"):
+            GLOBAL_HOOK_DISPATCHER.register_hook_with_name(getattr(steering, name), name)
+        schema = schema.exclude(operation_id=[*WEBHOOK_SENDERS, "streamMatch", "streamInbox"])
+        for event in from_schema(schema).execute():
+            steering.faults.update(_failures(event))
+        statuses = Counter(status for _, status in steering.replies.elements())
+        print(f"{statuses.total()} requests: {sorted(statuses.items())}")
+        assert not steering.faults, "\n".join(sorted(steering.faults))
+        return steering
+
+    yield fuzz
+    GLOBAL_HOOK_DISPATCHER.unregister_all()
+
+
+def _failures(event):
+    if isinstance(event, events.NonFatalError):
+        yield f"{event.label}: {event.value!r}"
+    elif isinstance(event, events.FatalError):
+        raise event.exception
+    elif isinstance(event, events.ScenarioFinished):
+        for checks in event.recorder.checks.values():
+            for info in filter(None, (check.failure_info for check in checks)):
+                yield f"{info.failure.operation}: {str(info.failure)[:600]}"
+
+
+def test_generated_requests_get_documented_replies(fuzz, live):
+    phases = ["examples", "coverage", "fuzzing"] if EXAMPLES else ["fuzzing"]
+    replies = fuzz(phases, EXAMPLES or 2, sound_bodies=0.1).replies
+    assert len({name for name, _ in replies}) == len(live.operations) - len(WEBHOOK_SENDERS) - 2
+    succeeded = {name for name, status in replies if status < 300}
+    print(f"Never succeeded: {sorted(set(live.operations) - succeeded)}")
+    assert len(succeeded) > len(live.operations) / 2
+
+
+def test_chains_of_requests_get_documented_replies(fuzz):
+    """A chain goes nowhere unless its first request makes something, so more bodies are sound."""
+    steering = fuzz(["stateful"], EXAMPLES * 10 or 20, sound_bodies=0.7)
+    print(f"{steering.followed} followed a link")
+    assert steering.followed
