@@ -73,7 +73,7 @@ def _check(
         events = [Started(replay.seed_hash), *events]
         lobby = [event.type for event in recorded].index(Started.type)
         recorded, last_id = recorded[lobby:], last_id + lobby
-    elif at and (ruling := _rule(referee, at, step)):
+    elif at and (ruling := ruling_on(referee, at, step)):
         _expect(not at.result, "the match was already over.")
         at, events = ruling
     else:
@@ -85,7 +85,7 @@ def _check(
     return at
 
 
-def _rule(referee: Referee, at: AnyPosition, step: ReplayStep) -> Ruling | None:
+def ruling_on(referee: Referee, at: AnyPosition, step: ReplayStep) -> Ruling | None:
     now = step.at.timestamp()
     if step.kind == "deadline":
         _expect(at.deadline is not None and at.deadline <= now, "no deadline had passed.")
