@@ -10,6 +10,23 @@ TEXT = sa.Text(collation="C")
 TIME = sa.DateTime(timezone=True)
 NOW = sa.text("now()")
 
+# One lock for a whole leaderboard: two matches could take the same bands in opposite orders.
+_COUNT_BANDS = """
+CREATE FUNCTION count_rating() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    board ratings := coalesce(NEW, OLD);
+BEGIN
+    PERFORM pg_advisory_xact_lock(2, hashtext(board.app_id || board.game));
+    INSERT INTO rating_bands AS b
+    SELECT board.app_id, board.game, floor(mu / 8) * 8, sum(change)
+    FROM (VALUES (OLD.mu, -1), (NEW.mu, 1)) AS moved (mu, change) WHERE mu IS NOT NULL GROUP BY 3
+    ON CONFLICT (app_id, game, floor) DO UPDATE SET players = b.players + excluded.players;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER count_rating AFTER INSERT OR UPDATE OF mu OR DELETE ON ratings
+FOR EACH ROW EXECUTE FUNCTION count_rating()
+"""
+
 
 def upgrade() -> None:
     op.create_table(
@@ -32,6 +49,15 @@ def upgrade() -> None:
     op.create_index(
         "ratings_app_id_game_mu_player_id_idx", "ratings", ["app_id", "game", "mu", "player_id"]
     )
+    op.create_table(
+        "rating_bands",
+        sa.Column("app_id", TEXT, nullable=False),
+        sa.Column("game", TEXT, nullable=False),
+        sa.Column("floor", sa.Double(), nullable=False),
+        sa.Column("players", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("app_id", "game", "floor", name="rating_bands_pkey"),
+    )
+    op.execute(_COUNT_BANDS)
     op.create_table(
         "rating_changes",
         sa.Column("player_id", TEXT, nullable=False),

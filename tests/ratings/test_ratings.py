@@ -71,3 +71,16 @@ def test_only_a_level_table_is_a_draw():
         "win",
         "loss",
     )
+
+
+def test_each_players_rank_is_their_line_on_the_board_after_games_and_a_deletion(server):
+    backend = Backend(server)
+    players = backend.players(6)
+    for n in range(14):
+        loser, winner = players[n % 6], players[(n * n + 1 + n % 6) % 6]
+        if loser is not winner:
+            loser.leave(backend.seat(loser, winner))
+    players[2].ok("DELETE", "/v1/me")
+    board = items(backend, BOARD)
+    assert len(board) == 5
+    assert [backend.ok("GET", f"{BOARD}/{line['player_id']}") for line in board] == board

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import ClassVar
 
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
@@ -26,6 +27,18 @@ class RatingRow(Base):
     @property
     def played(self) -> int:
         return self.wins + self.draws + self.losses
+
+
+class RatingBandRow(Base):
+    """How many players are rated from `floor` up to the next. A trigger on ratings keeps it."""
+
+    __tablename__ = "rating_bands"
+    WIDTH: ClassVar = 8
+
+    app_id: Mapped[PrimaryKey]
+    game: Mapped[PrimaryKey]
+    floor: Mapped[float] = mapped_column(primary_key=True)
+    players: Mapped[int]
 
 
 class RatingChangeRow(Base):

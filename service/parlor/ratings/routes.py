@@ -14,7 +14,7 @@ from parlor.callers import Caller
 from parlor.errors import Missing
 from parlor.node import Node
 from parlor.ratings import shapes
-from parlor.ratings.models import RatingChangeRow, RatingRow
+from parlor.ratings.models import RatingBandRow, RatingChangeRow, RatingRow
 from parlor.shapes import Page
 from parlor.store.models import PlayerRow
 
@@ -57,8 +57,7 @@ def get_standing(
     board = _board(app_id_of(caller), game_named(node, game).id)
     theirs = board.where(RatingRow.player_id == _whose(session, caller, player_id))
     for row, name in session.execute(theirs).all():
-        ahead = board.with_only_columns(func.count()).where((row.mu, row.player_id) < _PLACE)
-        return shapes.shown_standing(session.execute(ahead).scalar_one() + 1, row, name)
+        return shapes.shown_standing(_rank(session, row), row, name)
     raise Missing("not_rated", "That player has finished no rated match of this game.")
 
 
@@ -88,6 +87,18 @@ def list_rating_changes(
 def _board(app_id: str, game: str) -> Select[RatingRow, str]:
     name = select(PlayerRow.name).filter_by(id=RatingRow.player_id).scalar_subquery()
     return select(RatingRow, name).where(RatingRow.app_id == app_id, RatingRow.game == game)
+
+
+def _rank(session: Session, row: RatingRow) -> int:
+    """Only their own band is counted one by one, so the last costs what the first does."""
+    board = {"app_id": row.app_id, "game": row.game}
+    ceiling = (row.mu // RatingBandRow.WIDTH + 1) * RatingBandRow.WIDTH
+    far = select(func.coalesce(func.sum(RatingBandRow.players), 0)).filter_by(**board)
+    far = far.where(RatingBandRow.floor >= ceiling)
+    near = select(func.count()).select_from(RatingRow).filter_by(**board)
+    near = near.where((row.mu, row.player_id) < _PLACE, RatingRow.mu < ceiling)
+    ahead = far.scalar_subquery() + near.scalar_subquery()
+    return int(session.execute(select(ahead)).scalar_one()) + 1
 
 
 def _whose(session: Session, reader: App | Caller | None, player_id: str) -> str:
