@@ -62,7 +62,7 @@ class Courier:
         try:
             self._round(webhook)
         except OUTAGES as error:
-            log.warning("Webhook %s must wait: %s", webhook.id, error.orig)
+            log.warning("Webhook %s must wait: %s", webhook.id, getattr(error, "orig", error))
         except Exception:
             log.exception("Webhook %s could not be served", webhook.id)
         self._wake.set()
