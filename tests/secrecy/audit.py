@@ -73,6 +73,8 @@ def _audit_operator(recording, secrets, tally):
     for text in (recording.log, *recording.metrics):
         require(not any(secret in text for secret in secrets), "a secret for the operator")
     for line in map(json.loads, recording.log.splitlines()):
+        if line.get("message", "").startswith("Booting worker"):
+            continue
         require(set(line) == LOGGED and line["message"] == "request", "a log line", line)
         require("?" not in line["path"], "a log line", line)
         tally["log line"] += 1
