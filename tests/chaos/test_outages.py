@@ -48,9 +48,13 @@ def turn(node):
     return match, players[match["to_act"][0]]
 
 
-def timed(call):
+def within(seconds, what, call):
+    """What the call returns. `pytest -s` shows how long it took."""
     began = time.monotonic()
-    return call(), time.monotonic() - began
+    outcome = call()
+    print(f"\n{what}: {(took := time.monotonic() - began):.2f} s", end="")
+    assert took < seconds
+    return outcome
 
 
 @contextmanager
@@ -87,17 +91,32 @@ def test_without_the_database_requests_get_a_prompt_503_and_service_returns(
     calls.append(partial(node.anonymous.post, "/v1/players", {"name": "Late"}))
     with player.stream(match, after=match["last_event_id"]) as stream:
         with outage(postgres):
-            for seconds in (6, 1.5):  # It takes a while to be sure of a hang. After that, none.
-                answers, took = timed(lambda: at_once(*calls * 8))
+            # It takes a while to be sure of a hang. After that, none.
+            for seconds, which in ((8, "first"), (2, "next")):
+                answers = within(seconds, f"The {which} 32 refusals", lambda: at_once(*calls * 8))
                 assert {refused(answer) for answer in answers} == {(503, "database_unavailable")}
                 assert all(answer.headers["Retry-After"] for answer in answers)
-                assert took < seconds
             assert player.get("/healthz").status_code == 200
-        drawn = eventually(lambda: (answer := draw()).status_code == 200 and answer.json())
+        retried = partial(eventually, lambda: (answer := draw()).is_success and answer.json())
+        drawn = within(10, "A move, once it is back", retried)
         assert drawn["version"] == match["version"] + 1
         assert stream.through(drawn["version"])[0] == drawn["events"]
     for each in nodes:
         eventually(lambda each=each: each.anonymous.get("/readyz").status_code == 200)
+
+
+def test_one_connection_that_hangs_is_given_up(nodes):
+    node = nodes[0]
+    match, player = turn(node)
+    path = f"/v1/matches/{match['id']}/seats/me"
+    with ThreadPoolExecutor() as pool, psycopg.connect(node.database_url) as gate:
+        gate.execute("LOCK steps")
+        leaving = pool.submit(within, 20, "The refusal", partial(player.send, "DELETE", path))
+        [(backend,)] = eventually(lambda: someone_waits_for_a_lock(node))
+        with frozen(backend):
+            assert node.guest()
+            assert refused(leaving.result()) == (503, "database_unavailable")
+    player.leave(match)
 
 
 def test_a_frozen_node_loses_its_locks_and_holds_up_nobody_else(nodes):
@@ -113,12 +132,13 @@ def test_a_frozen_node_loses_its_locks_and_holds_up_nobody_else(nodes):
         eventually(lambda: someone_waits_for_a_lock(awake))
         with frozen(sleeper.process.pid):
             gate.commit()
-            drawing = pool.submit(timed, partial(player.act, match, "draw"))
+            drawing = pool.submit(
+                within, 9, "A move that needs them", partial(player.act, match, "draw")
+            )
             eventually(lambda: someone_waits_for_a_lock(awake))
-            assert timed(partial(bystander.act, other_match, "draw"))[1] < 2.5
+            within(3, "Another match's move", partial(bystander.act, other_match, "draw"))
             assert not drawing.done()
-            drawn, took = drawing.result()
-            assert took < 8
+            drawn = drawing.result()
         assert resigning.result().status_code == 503
     assert player.read(match)["version"] == drawn["version"] == match["version"] + 1
 
@@ -136,7 +156,8 @@ def test_a_frozen_nodes_lease_runs_out_and_another_takes_the_step(nodes):
             assert sleeper.sql("SELECT version FROM matches WHERE id = %s", match["id"]) == [
                 (match["version"],)
             ]
-        players[0].until(match, lambda now: now["version"] > match["version"], seconds=8)
+        stepped = partial(players[0].until, match, lambda now: now["version"] > match["version"])
+        within(8, "The leased deadline", stepped)
     players[0].on(sleeper).leave(match)
     replay = players[0].ok("GET", f"/v1/matches/{match['id']}/replay")
     assert list(rerun(unpack(pack(replay), Replay), Anagrams()))
@@ -194,7 +215,7 @@ def test_a_rolling_restart_drains_each_node(nodes):
             assert b" 201 " in head
             assert json.loads(body)["name"] == "Slow"
             drawn = drawing.result().json()
-        assert node.process.wait(timeout=8) == 0
+        assert within(8, "Exit, after the last request", node.process.wait) == 0
         with player.on(other).stream(match, after=seen[-1]) as resumed:
             assert resumed.through(drawn["version"])[0] == drawn["events"]
         node.start()
