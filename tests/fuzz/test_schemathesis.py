@@ -33,14 +33,16 @@ class Steering:
     def __init__(self, live, stages, fault_in, sound_bodies):
         self._sound_bodies = sound_bodies
         self._live, self._stages, self._fault_in = live, stages, fault_in
-        self._chance, self._owners = random.Random(SEED), {}
+        self._owners = {}
         self.replies, self.faults, self.followed = Counter(), set(), 0
 
     def before_call(self, context, case, kwargs):
         operation = self._operation(case)
         assert operation["operationId"] not in WEBHOOK_SENDERS
         stage = self._stages.of(operation)
-        self._caller, wild = stage.caller, self._chance.random() < 0.15
+        # The same case is steered the same way, or Hypothesis would give a chain up as flaky.
+        chance = random.Random(ascii((case.operation.label, case.query, case.headers, case.body)))
+        self._caller, wild = stage.caller, chance.random() < 0.15
         for name, value in (case.path_parameters or {}).items():
             if owner := self._owners.get((name, str(value), stage.caller is self._stages.app)):
                 self._caller = owner
@@ -50,10 +52,10 @@ class Steering:
         if not wild:
             for name in ("If-Match", "If-None-Match", "Idempotency-Key"):
                 case.headers.pop(name, None)
-            if isinstance(case.body, dict) and self._chance.random() < self._sound_bodies:
+            if isinstance(case.body, dict) and chance.random() < self._sound_bodies:
                 case.body = self._stages.body_of(operation)
             elif isinstance(case.body, dict):
-                real = [k for k in stage.values if k in case.body and self._chance.random() < 0.7]
+                real = [k for k in stage.values if k in case.body and chance.random() < 0.7]
                 case.body |= {name: stage.values[name] for name in real}
         with suppress(KeyError, TypeError, ValueError, OverflowError):
             if isinstance(wait := case.query["wait"], list) or 0 < float(wait) <= 60:
@@ -100,8 +102,7 @@ def fuzz(target, live, stages, fault_in, tmp_path, monkeypatch):
             },
         }
         settings["phases"]["coverage"]["unexpected-methods"] = ["put"]
-        if not EXAMPLES:  # The document's own links are enough, and inferring more is slow.
-            settings["phases"]["stateful"]["inference"] = {"algorithms": []}
+        settings["phases"]["stateful"]["inference"] = {"algorithms": []}  # The document has links.
         config = schemathesis.Config.from_dict(settings)
         schema = schemathesis.openapi.from_url(f"{target.url}/openapi.json", config=config)
         steering = Steering(live, stages, fault_in, sound_bodies)
