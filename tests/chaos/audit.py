@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
+from datetime import datetime
 from functools import cache
 
 from parlor.catalogue import Catalogue
@@ -10,6 +11,7 @@ from parlor.matches.verify import Discrepancy, rerun
 from parlor.sdk.wire import pack, unpack
 
 EXPECTED = {200, 201, 204, 409, 422, 503}
+ROUNDING_SECONDS = 0.001
 
 
 def no_move_is_lost(record):
@@ -31,10 +33,16 @@ def no_move_is_lost(record):
 
 def nothing_is_doubled(record):
     for match in _finished(record):
-        # A retry may be refused while the first try still waits in a frozen node, and lands later.
-        in_doubt = Counter(_asked(s) for s in match.sent if s.in_doubt and not s.events)
-        for move in Counter(map(_made, unacknowledged(match))) - in_doubt:
-            yield f"{match.id}: the replay has a move that no request accounts for: {move}"
+        # A retry may be refused while the first try still waits in a slow node, and lands later.
+        # Had it landed before the retry was sent, the key must have been found.
+        overtaken = [sent for sent in match.sent if sent.retried_at and not sent.events]
+        for step in unacknowledged(match):
+            at = datetime.fromisoformat(step["at"]).timestamp() + ROUNDING_SECONDS
+            late = [s for s in overtaken if _asked(s) == _made(step) and s.retried_at <= at]
+            if late:
+                overtaken.remove(late[0])
+            else:
+                yield f"{match.id}: the replay has a move that no request accounts for: {step}"
     for match_id in set(record.stored_ids) ^ {match.id for match in record.matches}:
         yield f"{match_id} is known only to the database, or only to the clients"
 

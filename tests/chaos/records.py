@@ -13,7 +13,7 @@ class Sent:
     body: dict
     events: list | None
     """From the acknowledgement. None if it was refused."""
-    in_doubt: bool
+    retried_at: float | None
 
 
 @dataclass

@@ -117,7 +117,7 @@ class Seat:
             "POST", f"{route}/{action}", self._token, body, key, chance.random() < HANG_UPS
         )
         events = answer.json()["events"] if answer.status == 200 else None
-        self._played.sent.append(Sent(self.seat, action, body, events, answer.in_doubt))
+        self._played.sent.append(Sent(self.seat, action, body, events, answer.retried_at))
         self._network.tally["moves acknowledged" if events else "moves refused"] += 1
         return events[0]["version"] if events else 0
 

@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import time
+from dataclasses import replace
 
 import pytest
 
@@ -66,6 +68,11 @@ def take_a_move_twice(record, match, sent):
 
 def take_a_refused_move(record, match, sent):
     match.sent = [each for each in match.sent if each.events and each is not sent]
+
+
+def refuse_the_retry_of_a_move_that_had_landed(record, match, sent):
+    take_a_refused_move(record, match, sent)
+    match.sent.append(replace(sent, events=None, retried_at=time.time()))
 
 
 def create_a_match_twice(record, match, sent):
@@ -136,7 +143,12 @@ HARMS = {
         acknowledge_two_moves_as_one_step,
         lose_a_resignation,
     ],
-    audit.nothing_is_doubled: [take_a_move_twice, take_a_refused_move, create_a_match_twice],
+    audit.nothing_is_doubled: [
+        take_a_move_twice,
+        take_a_refused_move,
+        refuse_the_retry_of_a_move_that_had_landed,
+        create_a_match_twice,
+    ],
     audit.streams_are_whole: [
         skip_an_event,
         repeat_an_event,

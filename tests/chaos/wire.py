@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -17,8 +18,8 @@ class Answer:
     status: int = 0
     headers: dict = field(default_factory=dict)
     body: bytes = b""
-    in_doubt: bool = False
-    """An earlier try got a 503 or no answer."""
+    retried_at: float | None = None
+    """When the last try was sent, if an earlier one got a 503 or no answer."""
 
     def json(self):
         return json.loads(self.body)
@@ -84,16 +85,16 @@ class Network:
     async def call(self, method, path, token, body=None, key=None, hang_up=False):
         """The first answer that is not a 503. `hang_up` drops the first try once it is sent."""
         message = request(method, path, token, body, {"Idempotency-Key": key} if key else {})
-        place, in_doubt = self._chance.randrange(len(self.ports)), False
+        place, retried_at = self._chance.randrange(len(self.ports)), None
         while True:
             answer = await self._try(self.ports[place % len(self.ports)], message, hang_up)
             if answer and answer.status != 503:
-                answer.in_doubt = in_doubt
+                answer.retried_at = retried_at
                 return answer
             self.tally["retries"] += 1
-            if in_doubt:
+            if retried_at:
                 await asyncio.sleep(PAUSE_SECONDS)
-            place, in_doubt, hang_up = place + 1, True, False
+            place, retried_at, hang_up = place + 1, time.time(), False
 
     async def listen(self, path, token, last_id, on_stream):
         """Read a stream until it ends or breaks."""
