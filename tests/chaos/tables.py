@@ -7,8 +7,6 @@ import uuid
 from tests.chaos.records import Played, Sent
 
 STALL_SECONDS = 60
-HANG_UPS = 0.01
-"""The share of moves whose client drops the connection, and tries the other node at once."""
 
 _HURRIED = {"turn_seconds": 0.3, "bot_seconds": 0.02, "call_seconds": 0.05}
 TERMS = [
@@ -113,9 +111,7 @@ class Seat:
             return 0
         move = moves[0] if chance.random() < 0.8 else chance.choice(moves)
         action, body, key = move["action"], move["body"], uuid.uuid4().hex
-        answer = await self._network.call(
-            "POST", f"{route}/{action}", self._token, body, key, chance.random() < HANG_UPS
-        )
+        answer = await self._network.call("POST", f"{route}/{action}", self._token, body, key)
         events = answer.json()["events"] if answer.status == 200 else None
         self._played.sent.append(Sent(self.seat, action, body, events, answer.retried_at))
         self._network.tally["moves acknowledged" if events else "moves refused"] += 1

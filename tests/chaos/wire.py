@@ -11,6 +11,8 @@ from httptools import HttpResponseParser
 ANSWER_SECONDS = 4
 """Shorter than the longest freeze, so that a frozen node wakes up to requests retried elsewhere."""
 PAUSE_SECONDS = 0.2
+MISHAPS = 0.01
+"""This share of keyed requests hang up once sent, and as many again miss their answer."""
 
 
 @dataclass
@@ -82,19 +84,20 @@ class Network:
         self._wires = set()
         self._spare = {port: [] for port in ports}
 
-    async def call(self, method, path, token, body=None, key=None, hang_up=False):
-        """The first answer that is not a 503. `hang_up` drops the first try once it is sent."""
+    async def call(self, method, path, token, body=None, key=None):
+        """The first answer that is not a 503, and that the client did not lose."""
         message = request(method, path, token, body, {"Idempotency-Key": key} if key else {})
         place, retried_at = self._chance.randrange(len(self.ports)), None
+        hang_up, deaf = (bool(key) and self._chance.random() < MISHAPS for _ in range(2))
         while True:
             answer = await self._try(self.ports[place % len(self.ports)], message, hang_up)
-            if answer and answer.status != 503:
+            if answer and answer.status != 503 and not deaf:
                 answer.retried_at = retried_at
                 return answer
             self.tally["retries"] += 1
             if retried_at:
                 await asyncio.sleep(PAUSE_SECONDS)
-            place, retried_at, hang_up = place + 1, time.time(), False
+            place, retried_at, hang_up, deaf = place + 1, time.time(), False, False
 
     async def listen(self, path, token, last_id, on_stream):
         """Read a stream until it ends or breaks."""
