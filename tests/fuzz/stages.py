@@ -13,13 +13,14 @@ from parlor.sdk.referee import Referee
 from parlor.sdk.wire import body_of
 from tests.docs.contract import examples_in
 from tests.harness import Client
-from tests.harness.apps import Backend, items, queue
+from tests.harness.apps import Backend, items, queue, unique
 
 WEBHOOK_SENDERS = ("createWebhook", "pingWebhook", "retryDelivery")
 """These make the server contact a URL, so they get fixed cases and never generated ones."""
 METRICS_TOKEN = "metrics-token"
 GAMES = Catalogue.discover().games
 SEED = "7" * 64
+PASSWORD = "the kitty is empty"
 MOST_MOVES = 60
 
 
@@ -28,6 +29,8 @@ class Stage:
     caller: Client
     values: dict = field(default_factory=dict)
     """By the name of a path's parameter or a body's field."""
+    move: dict | None = None
+    """A body that the game would accept."""
 
 
 class Stages:
@@ -48,10 +51,10 @@ class Stages:
         return self._set[name]
 
     def body_of(self, operation):
-        """The document's example, with real ids in it."""
+        """A legal move, or else the document's example with real ids in it."""
         content = operation["requestBody"]["content"]["application/json"]
-        body, values = examples_in(content)[0], self.of(operation).values
-        return body | {name: value for name, value in values.items() if name in body}
+        body, stage = examples_in(content)[0], self.of(operation)
+        return stage.move or body | {k: v for k, v in stage.values.items() if k in body}
 
     def answered(self, operation, status):
         """A change may have used the stage up: the turn has passed, or the lobby is gone."""
@@ -72,7 +75,7 @@ class Stages:
         way, seat, body = _way_to(rules, rest.rpartition("/")[2])
         for mover, move in way:
             players[mover].attempt(match, rules.action_for(move).name, json.loads(body_of(move)))
-        return Stage(players[seat], {**body, "match_id": match["id"]})
+        return Stage(players[seat], {**body, "match_id": match["id"]}, body)
 
     def _outside(self, operation):
         name, path = operation["operationId"], operation["path"]
@@ -81,6 +84,10 @@ class Stages:
         if "/webhooks" in path:
             app = Backend(self.server)  # It has no players, so nothing is ever delivered.
             return Stage(app, {"webhook_id": app.hook(self._receiver.url)["id"]})
+        if name in ("getAccount", "setAccount", "signIn"):  # An app's players have no accounts.
+            guest, account = self.server.guest(), {"username": unique("ada"), "password": PASSWORD}
+            guest.ok("PUT", "/v1/me/account", account)
+            return Stage(guest, account)
         ada, ben = self.app.players(2)
         values = {"game": "anagrams", "player_id": ben.id, "player_ids": [ben.id], "seat": "3"}
         if name in ("getReplay", "rematch", "streamMatch", "getMatch"):

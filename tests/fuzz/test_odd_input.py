@@ -21,7 +21,7 @@ class Sweep:
         self._wire = HTTPConnection("127.0.0.1", server.port, timeout=20)
         self._live, self._stages, self._fault_in = live, stages, fault_in
         self.operations = [o for n, o in live.operations.items() if n not in WEBHOOK_SENDERS]
-        self.faults, self.codes = [], set()
+        self.faults, self.codes, self.sent = [], set(), 0
 
     def send(self, operation, *, refused=False, path=None, query=None, headers=None, body=None):
         odd = repr(path or query or headers or body)[:150]
@@ -45,6 +45,7 @@ class Sweep:
         self.codes.add(json.loads(reply)["code"] if status >= 400 and not fault else status)
 
     def exchange(self, method, url, body, headers):
+        self.sent += 1
         self._wire.request(method, url, body, {"Content-Type": "application/json", **headers})
         response = self._wire.getresponse()
         media_type = response.getheader("Content-Type")
@@ -74,7 +75,9 @@ class Sweep:
 
 @pytest.fixture
 def sweep(target, live, stages, fault_in):
-    return Sweep(target, live, stages, fault_in)
+    sweep = Sweep(target, live, stages, fault_in)
+    yield sweep
+    print(f"{sweep.sent} requests")
 
 
 def test_each_action_is_staged_where_it_is_open(live, stages):
