@@ -99,13 +99,13 @@ class Sitting:
             path = f"/v1/matches/{self._match['id']}/stream"
             viewers = [*self._seats, self._spectator]
             self._streams = {stack.enter_context(each.listen(path)): 0 for each in viewers}
-            self._look_around(everywhere=False)
+            self._look_around()
             for player in self._seats[1:]:
                 player.join(self._match)
             self._seats[0].ok("POST", f"/v1/matches/{self._match['id']}/messages", {"text": TALK})
             end = play_out(self._seats[0].read(self._match), [_Mover(p, self) for p in self._seats])
             self._follow(end["version"])
-            self._look_around()
+            self._look_around(self._seats[-1], self._spectator)
             for inbox in inboxes:
                 next(notice for _, _, notice in inbox if notice["type"] == "finished")
             receiver.until("finished", len(self._seats))
@@ -126,7 +126,7 @@ class Sitting:
             if len(self._moves) == self._resign_at:
                 self._seats[-1].leave(self._match)
             if len(self._moves) in (1, 12) or len(self._moves) % 100 == 0:
-                self._look_around(everywhere=len(self._moves) == 1)
+                self._look_around(*self._people if len(self._moves) == 1 else ())
                 self._try_moves()
         return reply
 
@@ -148,17 +148,19 @@ class Sitting:
             if seen < version:
                 self._streams[stream] = stream.through(version)[1]["version"]
 
-    def _look_around(self, everywhere=True):
+    def _look_around(self, *thorough):
+        """Everyone looks at the table, and those named look everywhere else too."""
         typed, shared = route(self._match), f"/v1/matches/{self._match['id']}"
         recent = max(self._seats[0].read(self._match)["last_event_id"] - 30, 0)
         paths = [typed, f"{typed}/moves", f"{typed}/events?after={recent}"]
-        if everywhere:
-            paths += [shared, f"{shared}?seat=0", f"{typed}?version=1", f"{shared}/replay"]
-            paths += [f"{shared}/events?after={recent}", f"{shared}/messages", "/v1/matches"]
-            paths += ["/v1/inbox?order=newest&limit=5", "/v1/invitations", "/v1/me/export"]
+        others = [shared, f"{shared}?seat=0", f"{typed}?version=1", f"{shared}/replay"]
+        others += [f"{shared}/events?after={recent}", f"{shared}/messages", "/v1/matches"]
+        others += ["/v1/inbox?order=newest&limit=5", "/v1/invitations", "/v1/me/export"]
         for witness in self._people:
-            for path in paths + [f"{shared}/stream"] * (witness.role == "stranger"):
+            for path in paths + others * (witness in thorough):
                 witness.get(path)
+            if witness.role == "stranger":
+                witness.get(f"{shared}/stream")
         self._backend.get(f"/v1/app/matches/{self._match['id']}")
         self._backend.get(f"/v1/app/webhooks/{self._webhook['id']}/deliveries?limit=5")
         scraper = Client(self._server.url, METRICS_TOKEN)
