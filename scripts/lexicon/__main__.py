@@ -36,14 +36,14 @@ def main() -> None:
         if readings and (word in studied or any(lemma in tiers for lemma, _ in readings))
     }
     bases = ((word, " ".join(derivations.bases(word))) for word in studied)
-    polite = (word for word in studied if refusals.get(word) is not Reason.OFFENSIVE)
+    offensive = {word for word, reason in refusals.items() if reason is Reason.OFFENSIVE}
 
     output.write_groups("words", tiers)
     output.write_groups("refused", refusals)
     output.write_table("unspoken", ((word, "") for word in vocabulary.unspoken()))
     output.write_table("forms", forms.items())
     output.write_table("bases", (row for row in bases if row[1]))
-    output.write_definitions(definitions(polite, inflections, net))
+    output.write_definitions(definitions(studied - offensive, offensive, inflections, net))
     output.write_licences()
     print(f"{len(tiers)} words, {len(refusals)} refusals, {len(forms)} inflected forms")
 

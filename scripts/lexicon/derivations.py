@@ -24,6 +24,8 @@ _TAKEN_BY = {
 _SUFFIXES = """able age al ally an ance ant ary ate ation cy dom ed ee en ence ent ery ess ette ial
     ian ible ic ical ie ier ify ile ing ion ise ish ism ist ity ive ize let or ous ress ry s some th
     ty ure y"""
+# An adjective that ends so needs no tie to its base: CHILDISH, OPTIONAL, LOGICAL.
+_PLAIN_ADJECTIVES = ("ish", "ional", "ical")
 _PREFIXES = "anti be co de dis em en il im in inter ir mis out over pre re semi sub super under"
 
 
@@ -56,8 +58,10 @@ class Derivations:
         guesses = [base for suffix in _SUFFIXES.split() for base in self._stems(word, suffix)]
         guesses += self._tails(word, tuple(_PREFIXES.split()))
         unlisted = not self._net.senses(word) and not self._inflections.lemmas(word)
+        plain = word.endswith(_PLAIN_ADJECTIVES) and "adj" in self._inflections.parts(word)
         for base in guesses:
-            if self._are_tied(word, base) or (unlisted and len(base) > 4):
+            evident = plain and len(base) > 3 and word in (base + "ish", base + "al")
+            if evident or self._are_tied(word, base) or (unlisted and len(base) > 4):
                 yield base
         # Spelling shifts too much for a rule in DECIDE, DECISION; a shared start is enough.
         for base in sorted(self._net.linked(word, "+\\")):

@@ -40,7 +40,13 @@ class Vocabulary:
         return {word: self._tier(word) for word in self._sizes if word not in self._taboos}
 
     def refusals(self) -> dict[str, Reason]:
-        names = {w: why for w, why in self._names.items() if w[1:] and w not in self._sizes}
+        names = {
+            word: why
+            for word, why in self._names.items()
+            if word[1:] and word not in self._sizes
+            # SCOWL capitalises some noises and initials too (ZZZ); a name has a vowel.
+            if why is Reason.ABBREVIATION or not set(word).isdisjoint("aeiouy")
+        }
         return names | self._taboos
 
     def unspoken(self) -> set[str]:

@@ -3,7 +3,7 @@ import pytest
 from parlor_words.lexicon import Reason, Tier
 
 REFUSED = {
-    Reason.UNKNOWN: "xyzzy b pe4r don't",
+    Reason.UNKNOWN: "xyzzy zzz b pe4r don't",
     Reason.PROPER_NOUN: "london jennifer tuesday",
     Reason.ABBREVIATION: "mph etc khz",
     Reason.SLANG: "gonna innit dweeb dweebs",

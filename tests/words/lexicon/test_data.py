@@ -1,8 +1,12 @@
 """The shipped tables agree with the lists that they were built from."""
 
+import re
+from zipfile import ZipFile
+
 import pytest
 
 from parlor_words.lexicon import Reason
+from parlor_words.lexicon.tables import DATA, DEFINITIONS
 from scripts.lexicon import labels
 
 
@@ -29,3 +33,11 @@ def test_every_correction_reached_the_judge(lexicon):
 
     assert kin("forms", roots=False) == kin("derived", roots=True) == {True}
     assert kin("not-forms", roots=False) == {False}
+
+
+def test_no_definition_uses_an_offensive_word(lexicon):
+    with ZipFile(DATA / DEFINITIONS) as archive:
+        text = "".join(archive.read(page).decode() for page in archive.namelist())
+    said = set(re.findall("[a-z]+", text.lower()))
+    assert {word for word in said if lexicon.check(word).reason is Reason.OFFENSIVE} == {"homo"}
+    assert "Homo sapiens" in text

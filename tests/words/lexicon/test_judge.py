@@ -67,3 +67,9 @@ def test_rummy_grams_bars_only_a_plural_in_s_or_a_past_in_d(lexicon):
     plays = pairs("pear>pears bake>baked ban>band see>seed new>news late>later take>taken")
     barred = [new for old, new in plays if lexicon.is_plural_s_or_past_d(old, new)]
     assert barred == ["pears", "baked"]
+
+
+def test_a_plain_adjective_shares_its_root_and_a_look_alike_does_not(lexicon):
+    kin = [("child", "childish"), ("option", "optional"), ("logic", "logical")]
+    strangers = [("gar", "garish"), ("brand", "brandish"), ("sever", "several"), ("off", "offer")]
+    assert [pair for pair in kin + strangers if lexicon.judge(*pair, True).same_meaning] == kin
