@@ -57,3 +57,8 @@ def pack(books: Iterable[Book] = BOOKS, copies: int = BOOK_SIZE) -> tuple[Produc
 def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
     """By number, then the $ and the Z."""
     return tuple(sorted(cards, key=_PLACE.__getitem__))
+
+
+def spoken(card: Card) -> str:
+    """The card as players name it."""
+    return {DOLLAR: "$ card", ZERO: "Z card"}.get(card, card.title())

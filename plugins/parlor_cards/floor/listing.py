@@ -14,13 +14,16 @@ def listed_moves(floor: Floor, seat: int, scoring: Scoring) -> Iterator[Move]:
     """Ordered so that clients who always pick the first don't go round in circles.
 
     The order changes with every offer, and a seat offers before it deals again with its last
-    partner, or pairs of seats would trade only with each other.
+    partner, or pairs of seats would trade only with each other. A corner that the Z makes
+    worthless follows the trades, each of which sheds the Z.
     """
     view, heat = view_of(floor, seat), floor.heat
     if view.phase == "dealt":
         yield ToBusiness(heat=heat)
         return
-    if scoring.has_book(view.hand, view.book_size):
+    has_book = scoring.has_book(view.hand, view.book_size)
+    worthless = has_book and not scoring.winnings(view.hand, view.book_size)
+    if has_book and not worthless:
         yield CallCorner(heat=heat)
     lots = Random("moves", f"{floor.last_offer}/{seat}")
     packets = lots.shuffled(spare_packets(view.hand, view.largest_packet, lots))
@@ -30,5 +33,7 @@ def listed_moves(floor: Floor, seat: int, scoring: Scoring) -> Iterator[Move]:
     if view.offers_left:
         yield from (Trade(cards, heat=heat) for cards in packets)
     yield from (Trade(cards, each.id, heat=heat) for each, cards in takes if each.seat == put_off)
+    if worthless:
+        yield CallCorner(heat=heat)
     if view.offered:
         yield Withdraw(heat=heat)

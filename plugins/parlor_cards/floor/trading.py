@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from parlor.sdk import Event, Illegal, NotNow, Step, put
-from parlor_cards.deck import in_order
+from parlor_cards.deck import in_order, spoken
 from parlor_cards.floor.events import Offered, OfferTaken, Traded, Withdrew
 from parlor_cards.floor.hands import groups, without
 from parlor_cards.floor.state import Cards, Floor, Packet, Receipt
@@ -85,7 +85,9 @@ def _packet(floor: Floor, seat: int, cards: Cards) -> Cards:
         raise Illegal("packet_too_large", f"A packet holds {most} cards at most.")
     for card in dict.fromkeys(cards):
         if (wanted := cards.count(card)) > (held := floor.hands[seat].count(card)):
-            raise Illegal("not_held", f"You hold {held} {card}, not {wanted}.")
+            name = spoken(card)
+            detail = f"You hold {held} {name}, not {wanted}." if held else f"You hold no {name}."
+            raise Illegal("not_held", detail)
     return in_order(cards)
 
 

@@ -19,6 +19,11 @@ def test_the_corner_comes_first_then_takes_then_offers_then_the_withdrawal():
     ]
 
 
+def test_a_corner_spoilt_by_the_zero_follows_the_trade_that_sheds_it():
+    floor = trading(Gammut(), cards(wheat=10, zero=1), cards(oats=10))
+    assert floor.moves(0) == [Trade(("zero",), heat=1), CallCorner(heat=1)]
+
+
 def test_listed_packets_keep_the_largest_group_and_the_dollar_and_shed_the_zero():
     floor = trading(Gammut(), cards(wheat=7, corn=2, dollar=1, zero=1), cards(oats=10))
     packets = {move.cards for move in floor.moves(0)}

@@ -157,3 +157,9 @@ def test_ten_seats_trading_flat_out_for_a_minute_meet_no_limit():
         floor.play(buyer, Trade(floor.state.hands[buyer][:1], for_sale))
     assert floor.result is None
     assert floor.view(0).offers_left > 0
+
+
+def test_a_refusal_names_cards_as_players_do():
+    floor = trading(Gammut(), cards(wheat=9, corn=1), cards(oats=10))
+    assert floor.refusal(0, Trade(("zero",))).detail == "You hold no Z card."
+    assert floor.refusal(0, Trade(("corn", "corn"))).detail == "You hold 1 Corn, not 2."
