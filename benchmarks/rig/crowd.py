@@ -15,7 +15,7 @@ INSERT INTO ratings SELECT 'p' || n, 'anagrams', '{app}', 1000 + random() * 1000
 CREATE TEMP TABLE pairs AS SELECT n, 'm' || n AS id, now() - n * interval '1s' AS at,
     CASE WHEN n <= {own} THEN '{busy}' ELSE 'p' || (n + 7) % {count} + 1 END AS host,
     'p' || n % {count} + 1 AS guest FROM generate_series(1, {matches}) n;
-INSERT INTO matches (id, game, app_id, invite_code, bots_only, created_at, status, version,
+INSERT INTO matches (id, game, app_id, invite_code, busy, created_at, status, version,
         visibility, record)
     SELECT p.id, game, app_id, p.id, false, at, status, version,
         CASE WHEN n % 2 = 0 THEN 'public' ELSE 'private' END,

@@ -52,7 +52,7 @@ def upgrade() -> None:
         sa.Column("game", TEXT, nullable=False),
         sa.Column("app_id", TEXT, nullable=False),
         sa.Column("invite_code", TEXT, nullable=False),
-        sa.Column("bots_only", sa.Boolean(), nullable=False),
+        sa.Column("busy", sa.Boolean(), server_default="false", nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("status", TEXT, server_default="waiting", nullable=False),
         sa.Column("visibility", TEXT, server_default="private", nullable=False),
@@ -83,9 +83,9 @@ def upgrade() -> None:
         postgresql_where=sa.text("visibility = 'public'"),
     )
     op.create_index(
-        op.f("matches_bots_only_wake_at_idx"),
+        op.f("matches_busy_wake_at_idx"),
         "matches",
-        ["bots_only", "wake_at"],
+        ["busy", "wake_at"],
         unique=False,
         postgresql_where=sa.text("wake_at IS NOT NULL"),
     )

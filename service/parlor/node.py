@@ -41,12 +41,12 @@ class Node:
         self.feeds = Feeds(self.archive, self.listener)
         self.hall = Hall(database, catalogue, self.archive, self.feeds)
         self.hall.effects.append(partial(record_members, settings))
-        timekeepers = [Timekeeper(database, catalogue, self.hall, bots) for bots in (False, True)]
+        timekeeper = Timekeeper(database, catalogue, self.hall)
         workers = (self.listener, self.hall.writer, self.feeds, self.lines, self.janitor)
         self.background: list[Callable[[], object]] = [each.run for each in workers]
         """Loops for each worker to run. One that raises is started again."""
         self.background += [database.watchdog.run, self.lines.beat]
-        self.background += [each.run for each in timekeepers]
+        self.background += [lane.run for lane in timekeeper.lanes.values()]
 
     def start(self) -> None:
         for loop in self.background:

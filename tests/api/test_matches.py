@@ -88,6 +88,26 @@ def test_the_host_runs_the_lobby(server):
     assert refused(ada.send("DELETE", base)) == (409, "match_started")
 
 
+def test_nobody_is_held_to_terms_that_they_did_not_see(server):
+    ada, bo = server.guest(), server.guest()
+    lobby = ada.create("anagrams", seats=3, visibility="public")
+    base, hasty = f"/v1/matches/{lobby['id']}", {"clock": {"turn_seconds": 0.05}}
+    ada.ok("PATCH", base, {"clock": {"turn_seconds": 60}})
+    old = {"If-Match": f'"{lobby["version"]}"'}
+    assert refused(bo.post(f"{base}/seats", headers=old)) == (412, "stale_version")
+    bo.ok("POST", f"{base}/seats")
+    assert refused(ada.send("PATCH", base, {"seats": 2, **hasty})) == (409, "clock_agreed")
+    for method, tail in [
+        ("POST", "start"),
+        ("POST", "bots"),
+        ("DELETE", "seats/1"),
+        ("DELETE", "seats/me"),
+    ]:
+        assert refused(ada.send(method, f"{base}/{tail}", headers=old)) == (412, "stale_version")
+    ada.ok("DELETE", f"{base}/seats/1")
+    assert refused(bo.post(f"{base}/seats")) == (409, "removed_by_host")
+
+
 def test_a_lobby_passes_on_and_ends_with_its_last_player(server):
     ada, bo = server.guest(), server.guest()
     lobby = ada.create("anagrams", seats=3, visibility="public")

@@ -43,6 +43,10 @@ def test_a_long_history_comes_whole(server):
         events, _ = stream.through(match["version"])
     assert [event["id"] for event in events] == list(range(1, match["last_event_id"] + 1))
     assert events == ada.events(match)
+    ada.leave(match), players[match["view"]["dealer"] - 1].leave(match)
+    steps = ada.ok("GET", f"/v1/matches/{match['id']}/replay")["steps"]
+    assert [step["version"] for step in steps] == list(range(1, match["version"] + 3))
+    assert ada.read(match, version=match["version"])["view"] == match["view"]
 
 
 def test_a_stream_follows_a_lobby_and_ends_with_the_match(server):
@@ -57,6 +61,8 @@ def test_a_stream_follows_a_lobby_and_ends_with_the_match(server):
     assert last["status"] == "finished"
     with bo.stream(lobby, last["last_event_id"]) as stream:
         assert stream.response.status_code == 204
+    resumed = bo.get(f"/v1/matches/{lobby['id']}/stream?after={last['last_event_id']}")
+    assert resumed.status_code == 204
 
 
 def test_a_removed_player_hears_no_more(server):

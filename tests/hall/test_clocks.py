@@ -59,6 +59,14 @@ def test_bots_alone_play_to_the_end_while_the_host_watches(server):
     assert ada.until(match, lambda now: now["status"] == "finished", 60)["result"]["winners"]
 
 
+def test_hasty_bots_go_to_the_narrow_lane_though_a_person_is_seated(server):
+    match, (ada,) = server.table("gammut", 1, bots=9, clock={"bot_seconds": 0})
+    if "to-business" in ada.read(match)["actions"]:
+        ada.attempt(match, "to-business")
+    eventually(lambda: server.sql("SELECT busy FROM matches WHERE id = %s", match["id"])[0][0])
+    ada.leave(match)
+
+
 def test_a_bot_takes_over_from_a_leaver(server):
     match, players = server.table("anagrams", 3, clock={"bot_seconds": 0})
     seat = match["to_act"][0]

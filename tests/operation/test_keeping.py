@@ -128,7 +128,7 @@ def test_prune_goes_through_every_page_in_small_commits(database):
     with psycopg.connect(database, autocommit=True) as connection:
         connection.execute("""
             INSERT INTO matches
-                (id, game, app_id, invite_code, bots_only, created_at, stepped_at, version, status)
+                (id, game, app_id, invite_code, busy, created_at, stepped_at, version, status)
             SELECT md5(n::text), '', '', '', false, now(), now() - interval '2 days', 1000,
                    (ARRAY['playing', 'finished'])[1 + mod(n, 2)]
             FROM generate_series(1, 1200) n;

@@ -159,7 +159,7 @@ def test_arrows_move_along_the_hand_and_an_update_keeps_the_place(server, visit)
 
 def test_a_reload_resumes_a_match_against_a_bot(visit):
     page = visit()
-    page.get_by_role("link", name=re.compile("^Anagrams")).click()
+    page.get_by_role("link", name=re.compile("^Anagrams Make words")).click()
     page.get_by_text("The clock", exact=True).click()
     page.get_by_label("Seconds that a bot pauses").fill("0")
     button(page, "Play").click()

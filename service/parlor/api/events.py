@@ -12,6 +12,7 @@ from parlor.api.auth import Anyone, StreamingAnyone
 from parlor.api.replies import reply
 from parlor.api.routes import Routes
 from parlor.callers import Caller
+from parlor.hall.archive import PAGE_STEPS
 from parlor.hall.feeds import WINDOW
 from parlor.hall.update import Update
 from parlor.lines import Line
@@ -25,8 +26,7 @@ routes = Routes(
     "Live", "Every viewer gets every event, in order, less the parts private to others."
 )
 
-PAGE_STEPS = 200
-ERRORS = {422: ["no_such_event"], 429: ["too_many_streams"]}
+ERRORS = {429: ["too_many_streams"]}
 
 
 class Resuming(Shape, frozen=True):
@@ -53,7 +53,7 @@ def list_events(
     after = query.after if query.cursor is None else query.cursor
     update = Update(viewing.visit(node, match_id, caller)[0])
     with ExitStack() as cleanup:
-        if query.wait and update.match.is_open and after == update.match.last_event_id:
+        if query.wait and update.match.is_open and after >= update.match.last_event_id:
             line, update = _follow(node, request, caller, match_id, cleanup)
             with gevent.Timeout(query.wait, False):
                 while after >= update.match.last_event_id and not line.cut:
@@ -68,7 +68,12 @@ def list_events(
     return Page(events, str(events[-1].id) if more else None)
 
 
-@routes.operation("GET", "/v1/matches/<match_id>/stream", headers=["Last-Event-ID"], errors=ERRORS)
+@routes.operation(
+    "GET",
+    "/v1/matches/<match_id>/stream",
+    headers=["Last-Event-ID"],
+    errors={**ERRORS, 422: ["no_such_event"]},
+)
 def stream_match(
     node: Node, request: Request, caller: StreamingAnyone, match_id: str, query: Resuming
 ) -> Response:
@@ -82,7 +87,7 @@ def stream_match(
     match, _ = viewing.visit(node, match_id, caller)
     if after > match.last_event_id:
         raise Illegal("no_such_event", f"The match's last event is {match.last_event_id}.")
-    if not match.is_open and after == match.last_event_id and "Last-Event-ID" in request.headers:
+    if not match.is_open and after == match.last_event_id:
         return reply(None, 204)
     if match.status == "playing":
         position_of(match)  # Without its plugin, say so: an empty stream is retried for ever.

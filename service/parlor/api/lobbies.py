@@ -1,6 +1,7 @@
 """Taking and leaving seats, and what a host may do before play starts."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from flask import Request
@@ -29,12 +30,14 @@ from parlor.store.models import MatchRow
 
 routes = Routes("Lobbies", "A match waits until its seats are full. Until then its host runs it.")
 
+changing = partial(routes.operation, headers=["If-Match"])
+
 CODES = [
     (Throttle("invite codes", burst=20, seconds=6), "caller"),
     (Throttle("invite codes from this address", burst=200, seconds=1), "address"),
 ]
 JOINING = {
-    409: ["match_full", "already_seated", "match_over", "kept_apart"],
+    409: ["match_full", "already_seated", "match_over", "kept_apart", "removed_by_host"],
     429: ["too_many_matches"],
 }
 HOSTING = {403: ["not_host"], 409: ["match_started", "match_over"]}
@@ -69,8 +72,10 @@ class Amendment(Shape, frozen=True):
     visibility: Visibility | None = None
 
 
-@routes.operation("POST", "/v1/matches/<match_id>/seats", status=201, errors=JOINING, example={})
-def take_seat(node: Node, session: Session, caller: Player, match_id: str, body: Seating) -> Update:
+@changing("POST", "/v1/matches/<match_id>/seats", status=201, errors=JOINING, example={})
+def take_seat(
+    node: Node, request: Request, session: Session, caller: Player, match_id: str, body: Seating
+) -> Update:
     """Take a seat.
 
     The last seat starts the match.
@@ -80,12 +85,13 @@ def take_seat(node: Node, session: Session, caller: Player, match_id: str, body:
     def join(match: Match, now: float) -> Change:
         if code != match.invite_code or match.app_id != caller.app_id:
             match.admit(caller)
+        require_current(request, match, match.seat_of(caller))
         return lobby.join(match, node.catalogue[match.game], caller, now)
 
     return node.hall.change_in(session, match_id, join)
 
 
-@routes.operation(
+@changing(
     "POST",
     "/v1/join",
     status=201,
@@ -93,7 +99,9 @@ def take_seat(node: Node, session: Session, caller: Player, match_id: str, body:
     throttles=CODES,
     example={"invite_code": "K7QMX4TD"},
 )
-def join_by_code(node: Node, session: Session, caller: Player, body: Joining) -> Update:
+def join_by_code(
+    node: Node, request: Request, session: Session, caller: Player, body: Joining
+) -> Update:
     """Take a seat by invite code alone."""
     coded = select(MatchRow.id).filter_by(
         invite_code=invite_code_from(body.invite_code), app_id=caller.app_id
@@ -101,15 +109,15 @@ def join_by_code(node: Node, session: Session, caller: Player, body: Joining) ->
     match_id = session.scalar(coded.order_by(MatchRow.created_at.desc()).limit(1))
     if not match_id:
         raise Missing("invite_code_not_found", "No match has that invite code.")
-    return take_seat(node, session, caller, match_id, Seating(body.invite_code))
+    return take_seat(node, request, session, caller, match_id, Seating(body.invite_code))
 
 
-@routes.operation(
+@changing(
     "DELETE",
     "/v1/matches/<match_id>/seats/me",
     errors={403: ["not_seated"], 409: ["match_over", "seat_left"]},
 )
-def leave_match(node: Node, caller: Player, match_id: str) -> None:
+def leave_match(node: Node, request: Request, caller: Player, match_id: str) -> None:
     """Leave a lobby, or resign.
 
     Whoever resigns loses, and a bot plays their seat so that the others can finish. The host of a
@@ -117,6 +125,7 @@ def leave_match(node: Node, caller: Player, match_id: str) -> None:
     """
 
     def leave(match: Match, now: float) -> Change:
+        require_current(request, match, match.admit(caller))
         if match.bots_only and match.is_open and match.host_id == caller.id:
             return lobby.cancel(match, "host", now)
         seat = match.player_seat(caller)
@@ -125,11 +134,14 @@ def leave_match(node: Node, caller: Player, match_id: str) -> None:
     node.hall.change(match_id, leave)
 
 
-@routes.operation(
+@changing(
     "PATCH",
     "/v1/matches/<match_id>",
-    errors={**HOSTING, 409: [*HOSTING[409], "seats_taken"], 422: ["wrong_seat_count"]},
-    headers=["If-Match"],
+    errors={
+        **HOSTING,
+        409: [*HOSTING[409], "seats_taken", "clock_agreed"],
+        422: ["wrong_seat_count"],
+    },
     example={"visibility": "public"},
 )
 def update_match(
@@ -138,45 +150,45 @@ def update_match(
     """Change a lobby's settings."""
 
     def amend(match: Match, game: AnyGame, now: float) -> Change:
-        require_current(request, match, match.seat_of(caller))
         fields: dict[str, Any] = {"clock": body.clock, "visibility": body.visibility}
         if body.options is not None:
             fields["options"] = Raw(publish(options_of(game, body.options)))
         given = {name: value for name, value in fields.items() if value is not None}
         return lobby.amend(match, game, now, body.seats, **given)
 
-    return _as_host(node, session, caller, match_id, amend)
+    return _as_host(node, request, session, caller, match_id, amend)
 
 
-@routes.operation("DELETE", "/v1/matches/<match_id>", errors=HOSTING, headers=["If-Match"])
+@changing("DELETE", "/v1/matches/<match_id>", errors=HOSTING)
 def cancel_match(
     node: Node, request: Request, session: Session, caller: Player, match_id: str
 ) -> None:
     """Call off a lobby."""
 
     def cancel(match: Match, game: AnyGame, now: float) -> Change:
-        require_current(request, match, match.seat_of(caller))
         return lobby.cancel(match, "host", now)
 
-    _as_host(node, session, caller, match_id, cancel)
+    _as_host(node, request, session, caller, match_id, cancel)
 
 
-@routes.operation(
+@changing(
     "POST", "/v1/matches/<match_id>/bots", status=201, errors=HOSTING, example={"bot_level": "hard"}
 )
-def add_bot(node: Node, session: Session, caller: Player, match_id: str, body: NewBot) -> Update:
+def add_bot(
+    node: Node, request: Request, session: Session, caller: Player, match_id: str, body: NewBot
+) -> Update:
     """Seat a bot."""
 
     def seat(match: Match, game: AnyGame, now: float) -> Change:
         return lobby.add_bot(match, game, body.bot_level, now)
 
-    return _as_host(node, session, caller, match_id, seat)
+    return _as_host(node, request, session, caller, match_id, seat)
 
 
-@routes.operation(
-    "POST", "/v1/matches/<match_id>/start", errors={**HOSTING, 422: ["wrong_seat_count"]}
-)
-def start_early(node: Node, session: Session, caller: Player, match_id: str) -> Update:
+@changing("POST", "/v1/matches/<match_id>/start", errors={**HOSTING, 422: ["wrong_seat_count"]})
+def start_early(
+    node: Node, request: Request, session: Session, caller: Player, match_id: str
+) -> Update:
     """Start with those who are seated.
 
     They close up, so seat numbers may change.
@@ -185,16 +197,16 @@ def start_early(node: Node, session: Session, caller: Player, match_id: str) -> 
     def start(match: Match, game: AnyGame, now: float) -> Change:
         return lobby.amend(match, game, now, sum(who is not None for who in match.seats))
 
-    return _as_host(node, session, caller, match_id, start)
+    return _as_host(node, request, session, caller, match_id, start)
 
 
-@routes.operation(
-    "DELETE", "/v1/matches/<match_id>/seats/<seat>", errors={**HOSTING, 404: ["seat_empty"]}
-)
-def remove_player(node: Node, session: Session, caller: Player, match_id: str, seat: str) -> None:
+@changing("DELETE", "/v1/matches/<match_id>/seats/<seat>", errors={**HOSTING, 404: ["seat_empty"]})
+def remove_player(
+    node: Node, request: Request, session: Session, caller: Player, match_id: str, seat: str
+) -> None:
     """Remove a player or a bot from a lobby.
 
-    The invite code changes, so that they can't walk back in.
+    They can't come back, and the invite code changes.
     """
 
     def remove(match: Match, game: AnyGame, now: float) -> Change:
@@ -202,11 +214,12 @@ def remove_player(node: Node, session: Session, caller: Player, match_id: str, s
             raise Missing("seat_empty", "Nobody is in that seat.")
         return lobby.vacate(match, int(seat), "removed", now)
 
-    _as_host(node, session, caller, match_id, remove)
+    _as_host(node, request, session, caller, match_id, remove)
 
 
 def _as_host(
     node: Node,
+    request: Request,
     session: Session,
     host: Person,
     match_id: str,
@@ -214,6 +227,7 @@ def _as_host(
 ) -> Update:
     def hosted(match: Match, now: float) -> Change:
         lobby.require_host(match, host)
+        require_current(request, match, match.seat_of(host))
         return decide(match, node.catalogue[match.game], now)
 
     return node.hall.change_in(session, match_id, hosted)

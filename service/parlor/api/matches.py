@@ -9,9 +9,10 @@ from msgspec import Meta
 from parlor.api import viewing
 from parlor.api.auth import Anyone, no_token
 from parlor.api.paging import PageQuery
+from parlor.api.replies import JSON
 from parlor.api.routes import Routes
 from parlor.matches.record import NO_APP, Status, Visibility
-from parlor.matches.replay import Replay, replay_of, result_of
+from parlor.matches.replay import Replay, replay_json, result_of
 from parlor.matches.showing import MatchSummary, ShownMatch, summarise
 from parlor.matches.storage import sealed
 from parlor.node import Node
@@ -75,12 +76,18 @@ def get_match(
     return viewing.look(node, request, *viewing.visit(node, match_id, caller), query)
 
 
-@routes.operation("GET", "/v1/matches/<match_id>/replay", errors={409: ["match_not_finished"]})
-def get_replay(node: Node, caller: Anyone, match_id: str) -> Replay:
+@routes.operation(
+    "GET",
+    "/v1/matches/<match_id>/replay",
+    types={"return": Replay},
+    errors={409: ["match_not_finished"]},
+)
+def get_replay(node: Node, request: Request, caller: Anyone, match_id: str) -> Response:
     """Download a finished match's replay.
 
     It holds the seed and every step. `parlor verify` plays it again and checks it.
     """
     match, seat = viewing.visit(node, match_id, caller)
     result_of(match)
-    return replay_of(match, node.archive.entries(match, 0, None), seat)
+    viewing.count_long_read(node, request, match)
+    return Response(replay_json(match, node.archive.pages(match), seat), content_type=JSON)

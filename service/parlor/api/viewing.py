@@ -1,15 +1,18 @@
 """Reading a match, for the routes of every game and the ones that they share."""
 
+from functools import partial
 from typing import Annotated
 
 from flask import Request, Response
 from msgspec import Meta
 from msgspec.structs import replace
 
+from parlor.api.addresses import address_of
 from parlor.api.auth import no_token
 from parlor.api.conditions import is_unchanged
 from parlor.api.replies import cache_headers, reply
 from parlor.errors import Missing
+from parlor.limits import Throttle
 from parlor.matches.record import Match, Person, no_such_match
 from parlor.matches.replay import result_of
 from parlor.matches.showing import show
@@ -17,6 +20,8 @@ from parlor.node import Node
 from parlor.sdk import Illegal
 from parlor.shapes import Shape
 
+LONG_STEPS = 1000
+LONG_READS = Throttle("long replays", burst=30, seconds=10)
 ERRORS = {409: ["match_not_finished", "edition_differs"], 422: ["no_such_version", "no_such_seat"]}
 
 
@@ -49,6 +54,12 @@ def visit(
         raise missing if caller else no_token() from None
 
 
+def count_long_read(node: Node, request: Request, match: Match) -> None:
+    """Reading a whole log costs as much as the match was long."""
+    if match.version > LONG_STEPS:
+        node.limits.throttle(LONG_READS, address_of(request))
+
+
 def look(node: Node, request: Request, match: Match, seat: int | None, query: Looking) -> Response:
     seated = seat is not None
     if query.seat is not None:
@@ -57,7 +68,9 @@ def look(node: Node, request: Request, match: Match, seat: int | None, query: Lo
             raise Illegal("no_such_seat", f"The match has {len(match.seats)} seats, from 0.")
         seat = query.seat
     if query.version:
-        match = node.history.at_version(match, query.version)
+        match = node.history.at_version(
+            match, query.version, partial(count_long_read, node, request)
+        )
     if is_unchanged(request, match, seat):
         response = Response(status=304)
     else:

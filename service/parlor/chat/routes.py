@@ -1,10 +1,12 @@
 from typing import Annotated
 
+from flask import Request
 from msgspec import Meta
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from parlor.api.auth import Anyone, Player
+from parlor.api.conditions import require_current
 from parlor.api.keyset import PAGING, newest_first
 from parlor.api.paging import PageQuery
 from parlor.api.routes import Routes
@@ -47,10 +49,11 @@ class NewMessage(Shape, frozen=True):
     status=201,
     errors={403: ["not_seated"], 409: ["match_over", "seat_left", "too_many_messages"]},
     throttles=[(TALK, "caller")],
+    headers=["If-Match"],
     example={"text": "Good game!"},
 )
 def send_message(
-    node: Node, session: Session, caller: Player, match_id: str, body: NewMessage
+    node: Node, request: Request, session: Session, caller: Player, match_id: str, body: NewMessage
 ) -> Update:
     """Say something at the table.
 
@@ -60,6 +63,7 @@ def send_message(
     blockers = select(BlockRow.player_id).filter_by(blocked_id=caller.id)
 
     def speak(match: Match, now: float) -> Change:
+        require_current(request, match, match.admit(caller))
         at_table = blockers.where(BlockRow.player_id.in_(match.people.values()))
         change = say(match, caller, body.text, session.scalars(at_table).all(), now)
         if session.execute(said.filter_by(player_id=caller.id)).scalar_one() >= MOST_IN_A_MATCH:

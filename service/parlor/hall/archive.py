@@ -1,6 +1,6 @@
 """Reading matches and their logs. Each read sees every step acknowledged before it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sqlalchemy import Executable
 from sqlalchemy.orm import Session
@@ -14,6 +14,8 @@ from parlor.sdk.wire import pack, unpack
 from parlor.store import reading
 from parlor.store.database import AnyRow, Database
 from parlor.store.keys import Key
+
+PAGE_STEPS = 200
 
 
 class Archive:
@@ -49,6 +51,13 @@ class Archive:
             return []
         wanted = {"id": match.id, "after": after, "until": match.last_event_id, "most": most}
         return [unpack(entry, Entry) for (entry,) in self._read(reading.ENTRIES, wanted, session)]
+
+    def pages(self, match: Match) -> Iterator[list[Entry]]:
+        """The whole log. Between pages, the worker serves others."""
+        after = 0
+        while page := self.entries(match, after, PAGE_STEPS):
+            yield page
+            after = page[-1].events[-1].id
 
     def news(self, seen: Mapping[str, int], most: int) -> list[tuple[Match, list[Entry]]]:
         """The matches that have gone past these event ids, with their latest steps."""

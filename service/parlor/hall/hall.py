@@ -53,7 +53,7 @@ class Hall:
         """Write a new match, as part of the caller's transaction."""
         match = change.match
         row = {name: getattr(match, name) for name in ("id", "game", "app_id", "invite_code")}
-        row |= {"bots_only": match.bots_only, "created_at": ids.moment(match.created_at)}
+        row |= {"created_at": ids.moment(match.created_at)}
         session.execute(insert(MatchRow).values(row))
         update = self._write(change, None, False, session)
         assert update, "Nobody else can see the new row."

@@ -1,5 +1,7 @@
 """A finished match as it stood at an earlier version, found by playing it again."""
 
+from collections.abc import Callable, Iterator
+from itertools import chain, islice, tee
 from typing import NamedTuple
 
 import gevent
@@ -9,12 +11,13 @@ from msgspec.structs import replace
 from parlor.catalogue import Catalogue
 from parlor.hall.archive import Archive
 from parlor.matches.record import Match
-from parlor.matches.replay import Replay, replay_of, result_of
+from parlor.matches.replay import Replay, ReplayStep, replay_of, result_of, step_of
 from parlor.matches.verify import Discrepancy, rerun
 from parlor.sdk import Illegal, NotNow
 from parlor.sdk.referee import AnyPosition
 from parlor.sdk.wire import pack, unpack
 
+STRETCH = 2000
 STEPS_KEPT = 20_000
 
 
@@ -24,41 +27,42 @@ class Moment(NamedTuple):
 
 
 class History:
-    """Recent runs are kept, so that stepping through a replay runs it once."""
+    """Recent runs are kept, so that stepping through a replay runs it once for each stretch."""
 
     def __init__(self, archive: Archive, catalogue: Catalogue) -> None:
         self._archive = archive
         self._catalogue = catalogue
-        self._runs: LRUCache[str, list[Moment]] = LRUCache(
-            STEPS_KEPT, lambda run: min(len(run), STEPS_KEPT)
-        )
+        self._runs: LRUCache[tuple[str, int], list[Moment]] = LRUCache(STEPS_KEPT, len)
 
-    def at_version(self, match: Match, version: int) -> Match:
+    def at_version(self, match: Match, version: int, before_run: Callable[[Match], None]) -> Match:
         result_of(match)
         if version > match.version:
             raise Illegal("no_such_version", f"The match's last version is {match.version}.")
         if version == match.version:
             return match
-        run = self._runs.get(match.id, [])
-        if len(run) < version:
-            run = self._runs[match.id] = self._run(match)
-        position, last_event_id = run[version - 1]
+        stretch, place = divmod(version - 1, STRETCH)
+        run = self._runs.get((match.id, stretch), [])
+        if len(run) <= place:
+            before_run(match)
+            run = list(islice(self._run(match), stretch * STRETCH, (stretch + 1) * STRETCH))
+            self._runs[match.id, stretch] = run
+        position, last_event_id = run[place]
         then = replace(match, version=version, last_event_id=last_event_id)
         if position and position.result:
             return then
         status = "playing" if position else "waiting"
         return replace(then, status=status, position=position, final_views=())
 
-    def _run(self, match: Match) -> list[Moment]:
-        entries = self._archive.entries(match, 0, None)
-        replay = unpack(pack(replay_of(match, entries, None)), Replay)
-        run = []
+    def _run(self, match: Match) -> Iterator[Moment]:
+        entries = chain.from_iterable(self._archive.pages(match))
+        steps, twins = tee(unpack(pack(step_of(entry, None)), ReplayStep) for entry in entries)
+        replay = replace(unpack(pack(replay_of(match, (), None)), Replay), steps=steps)
         try:
-            positions = rerun(replay, self._catalogue[match.game])
-            for entry, position in zip(entries, positions, strict=True):
-                run.append(Moment(position, entry.events[-1].id))
-                if len(run) % 50 == 0:
+            for position, step in zip(
+                rerun(replay, self._catalogue[match.game]), twins, strict=True
+            ):
+                yield Moment(position, step.events[-1].id)
+                if step.version % 50 == 0:
                     gevent.sleep(0.0001)  # Let the worker's streams and moves through.
         except Discrepancy as discrepancy:
             raise NotNow("edition_differs", str(discrepancy)) from None
-        return run

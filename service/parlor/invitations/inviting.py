@@ -35,7 +35,8 @@ def invite(
         raise NotNow("match_started", "The match has started.") if match.is_open else play.over()
     if to_id in match.people.values():
         raise NotNow("already_seated", "That player already has a seat in this match.")
-    require_peace(session, [to_id], match.people.values())
+    # A block between the guest and someone else at the table is not the sender's to learn of.
+    require_peace(session, [to_id], [sender.id])
     for earlier in session.scalars(select(InvitationRow).filter_by(match_id=match.id, to_id=to_id)):
         if earlier.status == "pending":
             return earlier

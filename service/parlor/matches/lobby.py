@@ -22,7 +22,7 @@ from parlor.sdk.position import Clock
 from parlor.sdk.wire import publish, unpack
 from parlor.settings import Settings
 
-Seats = tuple[Occupant | None, ...]
+MOST_REMOVED = 50
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,8 @@ def join(match: Match, game: AnyGame, person: Person, now: float) -> Change:
     """The caller has checked that the person is invited."""
     if match.seat_of(person) is not None:
         raise NotNow("already_seated", "You already have a seat in this match.")
+    if person.id in match.removed:
+        raise NotNow("removed_by_host", "The host has removed you from this match.")
     return _seat(match, game, Occupant(person.name, person.id), now)
 
 
@@ -108,11 +110,11 @@ def vacate(match: Match, seat: int, reason: str, now: float) -> Change:
     if not staying:
         return step(match, now, cause, [left, Cancelled("empty")], seats=seats, status="cancelled")
     host_id = match.host_id if match.host_id in staying else staying[0]
-    banished = reason == "removed" and seat in match.people
-    code = new_invite_code() if banished else match.invite_code
-    return step(
-        match, now, cause, [left], seats=seats, host_id=host_id, invite_code=code, active_at=now
-    )
+    fields: dict[str, Any] = {"seats": seats, "host_id": host_id, "active_at": now}
+    if reason == "removed" and seat in match.people:
+        removed = (*match.removed, match.people[seat])[-MOST_REMOVED:]
+        fields |= {"invite_code": new_invite_code(), "removed": removed}
+    return step(match, now, cause, [left], **fields)
 
 
 def leave(match: Match, game: AnyGame, seat: int, now: float) -> Change:
@@ -124,6 +126,8 @@ def leave(match: Match, game: AnyGame, seat: int, now: float) -> Change:
 
 def amend(match: Match, game: AnyGame, now: float, count: int | None, **fields: Any) -> Change:
     """With fewer seats, those seated close up. If that fills the table, play starts."""
+    if fields.get("clock", match.clock) != match.clock and len(match.people) > 1:
+        raise NotNow("clock_agreed", "Others have sat down to this clock, so it can't be changed.")
     seats = match.seats
     if count is not None and count != len(seats):
         if any(seats[count:]):
@@ -171,5 +175,6 @@ def _arrange(
         bots = [who.level if who else None for who in arranged.seats]
         ruling = play.referee_of(arranged, game).start(bots, now)
         fields |= {"status": "playing", "editions": (edition_of(game),)}
+        fields["removed"] = ()
         opening = [*events, Started(match.seed_hash)]
         return play.ruled(match, game, now, Cause("start"), ruling, opening, **fields)

@@ -54,6 +54,8 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True):
     invite_code: str
     visibility: Visibility
     seats: tuple[Occupant | None, ...]
+    removed: tuple[str, ...] = ()
+    """Players whom the host has sent out of the lobby."""
     options: Raw
     clock: Clock
     seed: str

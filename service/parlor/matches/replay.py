@@ -1,6 +1,6 @@
 """The replay of a finished match: its seed and every step, with nothing hidden."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import Annotated, cast
 
@@ -12,6 +12,7 @@ from parlor.matches.record import Edition, Match
 from parlor.matches.showing import Json, Seat, seats_of
 from parlor.sdk import NotNow, Result
 from parlor.sdk.position import Clock
+from parlor.sdk.wire import publish
 from parlor.shapes import Shape
 
 
@@ -70,8 +71,18 @@ def replay_of(match: Match, entries: Iterable[Entry], viewer: int | None) -> Rep
         seats=seats_of(match),
         options=cast(Json, match.options),
         clock=match.clock,
-        steps=tuple(_step(entry, viewer) for entry in entries),
+        steps=tuple(step_of(entry, viewer) for entry in entries),
     )
+
+
+def replay_json(match: Match, pages: Iterable[list[Entry]], viewer: int | None) -> Iterator[bytes]:
+    """The replay in pieces, so that a long one is never held whole."""
+    head, opening, tail = publish(replay_of(match, (), viewer)).rpartition(b'"steps":[')
+    before = head + opening
+    for page in pages:
+        yield before + publish([step_of(entry, viewer) for entry in page])[1:-1]
+        before = b","
+    yield tail
 
 
 def unveiled(told: Told, viewer: int | None = None) -> ReplayEvent:
@@ -79,7 +90,7 @@ def unveiled(told: Told, viewer: int | None = None) -> ReplayEvent:
     return ReplayEvent(told.id, told.type, cast(Json, data), told.seat)
 
 
-def _step(entry: Entry, viewer: int | None) -> ReplayStep:
+def step_of(entry: Entry, viewer: int | None) -> ReplayStep:
     cause = entry.cause
     return ReplayStep(
         version=entry.version,

@@ -3,6 +3,7 @@
 The service and the conformance kit both play through this, so the kit proves what is served.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,6 +16,8 @@ from parlor.sdk.random import Random
 from parlor.sdk.values import Bot, Level, Result, Step, Table, put
 
 TIMEOUTS_TO_LEAVE = 3
+LATE_LOOK_SECONDS = 0.5
+"""A bot whose pause has just ended may not have been asked yet, so a person's move keeps it."""
 STAND_IN: Level = "medium"
 
 AnyPosition = Position[Any]
@@ -48,7 +51,8 @@ class Referee:
         step = self.game.apply(at.state, seat, move, table)
         if at.timeouts[seat]:
             at = replace(at, timeouts=put(at.timeouts, seat, 0))
-        return self._settle(at, step, table, played=step.counted and seat in at.to_act)
+        played = step.counted and seat in at.to_act
+        return self._settle(at, step, table, played, by_person=not at.bots[seat])
 
     def force(self, at: AnyPosition, seat: int, now: float) -> Ruling:
         """Move for a bot that found no move on its turn."""
@@ -107,7 +111,12 @@ class Referee:
         return Bot(seat, at.bots[seat] or STAND_IN, self.terms.options, random)
 
     def _settle(
-        self, at: AnyPosition, step: Step[Any], table: Table, played: bool = False
+        self,
+        at: AnyPosition,
+        step: Step[Any],
+        table: Table,
+        played: bool = False,
+        by_person: bool = False,
     ) -> Ruling:
         """Work out the position after a step. `played`: a seat that was waited on has played."""
         if step.absent:
@@ -123,7 +132,10 @@ class Referee:
             turn_ends = None
         elif played or new_turn:
             turn_ends = table.now + limit
-        ready = self._pauses(at, state, table.now, new_turn) if any(at.bots) else at.bots_ready
+        ready = at.bots_ready
+        if any(at.bots):
+            running_at = math.inf if new_turn else table.now - by_person * LATE_LOOK_SECONDS
+            ready = self._pauses(at, state, table.now, running_at)
         after = Position(
             state=state,
             steps=at.steps + 1,
@@ -140,14 +152,14 @@ class Referee:
         return after, step.events
 
     def _pauses(
-        self, at: AnyPosition, state: Any, now: float, new_turn: bool
+        self, at: AnyPosition, state: Any, now: float, running_at: float
     ) -> tuple[float | None, ...]:
         """A pause under way runs on through others' moves, or a busy table would starve a bot."""
 
         def ready(seat: int, pending: float | None) -> float | None:
             if not at.bots[seat] or not self.game.actions(state, seat):
                 return None
-            if pending is not None and pending > now and not new_turn:
+            if pending is not None and pending > running_at:
                 return pending
             usual = self.terms.clock.bot_seconds
             return now + (usual and usual * self.game.bot_pause(self._bot(at, seat, "pause")))

@@ -79,14 +79,15 @@ class MatchRow(Base):
     __table_args__ = (
         Index(None, "app_id", "status", "created_at", "id", postgresql_where=PUBLIC),
         Index(None, "app_id", "game", "status", "created_at", "id", postgresql_where=PUBLIC),
-        Index(None, "bots_only", "wake_at", postgresql_where=text("wake_at IS NOT NULL")),
+        Index(None, "busy", "wake_at", postgresql_where=text("wake_at IS NOT NULL")),
     )
 
     id: Mapped[PrimaryKey]
     game: Mapped[str]
     app_id: Mapped[str]
     invite_code: Mapped[str] = mapped_column(index=True)
-    bots_only: Mapped[bool]
+    busy: Mapped[bool] = mapped_column(server_default="false")
+    """Its bots move in quick succession, so it waits in the narrow lane until a person moves."""
     created_at: Mapped[datetime]
     status: Mapped[str] = mapped_column(server_default="waiting")
     visibility: Mapped[str] = mapped_column(server_default="private")

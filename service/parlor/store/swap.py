@@ -45,7 +45,7 @@ WITH batch AS (
 ), swapped AS (
     UPDATE matches m
     SET version = b.version, status = b.status, visibility = b.visibility, to_act = b.to_act,
-        record = b.record, stepped_at = now(),
+        record = b.record, stepped_at = now(), busy = m.busy AND b.wake_at IS NULL,
         wake_at = CASE WHEN b.status IN ('waiting', 'playing') THEN least(m.wake_at, b.wake_at) END
     FROM held b WHERE m.id = b.id
 ), logged AS (

@@ -16,29 +16,30 @@ _CLAIM = text(f"""
 WITH claimed AS (
     UPDATE matches SET wake_at = :now + {LEASE_SECONDS} WHERE id = ANY(ARRAY(
         SELECT id FROM matches
-        WHERE bots_only = :bots_only AND wake_at <= :now AND game = ANY(:games)
+        WHERE busy = :busy AND wake_at <= :now AND game = ANY(:games)
         ORDER BY wake_at LIMIT :most FOR NO KEY UPDATE SKIP LOCKED))
     RETURNING id
 )
 SELECT ARRAY(SELECT id FROM claimed),
-       (SELECT min(wake_at) FROM matches WHERE bots_only = :bots_only AND wake_at > :now),
+       (SELECT min(wake_at) FROM matches WHERE busy = :busy AND wake_at > :now),
        {_NO_FLUSH}
 """)
 
 _RELEASE = text(f"""
-UPDATE matches SET wake_at = :due WHERE id = :id AND version = :version RETURNING {_NO_FLUSH}
+UPDATE matches SET wake_at = :due, busy = :busy WHERE id = :id AND version = :version
+RETURNING {_NO_FLUSH}
 """)
 
 
 def claim(
-    database: Database, games: Sequence[str], bots_only: bool, most: int, now: float
+    database: Database, games: Sequence[str], busy: bool, most: int, now: float
 ) -> tuple[list[str], float | None]:
     """The matches claimed, and when the next one is due."""
-    parameters = {"games": list(games), "bots_only": bots_only, "most": most, "now": now}
+    parameters = {"games": list(games), "busy": busy, "most": most, "now": now}
     claimed, upcoming, _ = database.run(_CLAIM, parameters)[0]
     return claimed, upcoming
 
 
-def release(database: Database, match_id: str, version: int, due: float | None) -> None:
+def release(database: Database, match_id: str, version: int, due: float | None, busy: bool) -> None:
     """If the match has moved on, that step has already brought the wake forward as it needed."""
-    database.run(_RELEASE, {"id": match_id, "version": version, "due": due})
+    database.run(_RELEASE, {"id": match_id, "version": version, "due": due, "busy": busy})
