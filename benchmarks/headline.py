@@ -103,7 +103,7 @@ def main() -> None:
     parser.add_argument("--peer", type=Path, help="the folder of the peer's server and generator")
     parser.add_argument("--passes", type=int, default=9)
     parser.add_argument("--moves", type=int, default=300, help="for each of the 32 pairs, a pass")
-    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--no-delay", action="store_true", help="skip the commit-delay passes")
     given = parser.parse_args()
     passes: dict[str, list[Figures]] = defaultdict(list)

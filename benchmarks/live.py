@@ -155,14 +155,14 @@ def restart(cluster: Cluster) -> None:
 
 def soak(cluster: Cluster) -> None:
     """The headline load, with new matches all the while, for ten minutes."""
-    with stage.parlor(new_database(cluster), 1) as server:
+    with stage.parlor(new_database(cluster), 2) as server:
         pairs = [[server.guest(), server.guest()] for _ in range(MATCHES)]
         began, mix = time.monotonic(), Counter()
         for minute in range(1, 11):
             while time.monotonic() < began + 60 * minute:
                 parlor_pass(cluster, server, pairs, 300, mix)
             megabytes = stage.resident_bytes(server) / 1e6
-            print(f"Minute {minute}: {mix.total()} moves, worker {megabytes:.0f} MB", flush=True)
+            print(f"Minute {minute}: {mix.total()} moves, workers {megabytes:.0f} MB", flush=True)
 
 
 SCENES = (delivery, idle, spectators, clocks, floor, restart)

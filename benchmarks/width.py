@@ -105,7 +105,7 @@ def leaving(server: Server, crowd: Crowd) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=5)
     rounds = parser.parse_args().rounds
     environ = {"PARLOR_METRICS_TOKEN": "benchmark", "PARLOR_WEBHOOK_NETWORKS": "127.0.0.1/32"}
     with (

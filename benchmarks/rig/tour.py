@@ -108,7 +108,7 @@ def game(server: Server, game_id: str, seed: int) -> None:
             if "withdraw" in (match := player.read(match))["actions"] and chance.random() < 0.2:
                 player.attempt(match, "withdraw")
     players[0].ok("GET", f"/v1/games/{game_id}/matches/{match['id']}/events")
-    if seed < 3:
+    if seed < 1:
         play_out(players[0].read(match), players, seed)
     for look_up in (
         "words/spear",

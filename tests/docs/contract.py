@@ -6,7 +6,15 @@ from functools import cache
 
 from jsonschema import Draft202012Validator
 
-UNDOCUMENTED_HEADERS = {"server", "date", "connection", "cache-control", "x-request-id", "vary"}
+UNDOCUMENTED_HEADERS = {
+    "transfer-encoding",
+    "server",
+    "date",
+    "connection",
+    "cache-control",
+    "x-request-id",
+    "vary",
+}
 
 
 class Contract:

@@ -14,12 +14,15 @@ import resource  # noqa: E402
 import shutil  # noqa: E402
 import tempfile  # noqa: E402
 from contextlib import ExitStack  # noqa: E402
+from functools import cache  # noqa: E402
 from typing import Any  # noqa: E402
 
 from parlor import logs  # noqa: E402
+from parlor.server.ushers import Ushers  # noqa: E402
 from parlor.store.opening import database_of  # noqa: E402
 
 _until_exit = ExitStack()
+_ushers = cache(Ushers)
 _master = os.getpid()
 atexit.register(lambda: _until_exit.close() if os.getpid() == _master else None)
 
@@ -32,7 +35,7 @@ _files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1] % 2**32, 65_536)
 resource.setrlimit(resource.RLIMIT_NOFILE, (_files, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
 
 worker_class = "parlor.server.worker.Worker"
-workers = min(max((os.cpu_count() or 1) // 2, 1), 8)  # Postgres may need the other cores.
+workers = min(os.cpu_count() or 1, 4)  # Each takes up to `pool_size` of Postgres's connections.
 worker_connections = max(_files - 200, 100)
 preload_app = True  # Workers share the lexicon's memory and the rate limiter's counts.
 graceful_timeout = 15
@@ -49,6 +52,11 @@ def when_ready(arbiter: Any) -> None:
     gc.set_threshold(10_000, 10, 100)
     gc.enable()
     print(f"Parlor is serving. Its docs are at {arbiter.LISTENERS[0]}/docs", flush=True)
+
+
+def pre_fork(arbiter: Any, worker: Any) -> None:
+    worker.ushers = _ushers(arbiter.cfg.workers)
+    worker.door = worker.ushers.free_door(other.door for other in arbiter.WORKERS.values())
 
 
 def child_exit(arbiter: Any, worker: Any) -> None:

@@ -34,6 +34,10 @@ class Intake:
         """Part of a request has come."""
         return self._received > 0
 
+    @property
+    def holds_nothing(self) -> bool:
+        return not (self._received or self._whole or self._failure)
+
     def next(self) -> tuple[WSGIEnvironment, bool] | None:
         """The next request, and whether the client wants the connection kept. None at its end."""
         while not self._whole:

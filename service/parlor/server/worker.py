@@ -8,11 +8,13 @@ import logging
 import socket
 import sys
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 import gevent
+from gevent.pool import Group
 from gunicorn import glogging
 from gunicorn.workers.ggevent import GeventWorker
 
@@ -20,6 +22,7 @@ from parlor.logs import REQUEST_ID, write_line
 from parlor.server.intake import Intake
 from parlor.server.outflow import respond
 from parlor.server.rejections import Rejection, reject
+from parlor.server.ushers import Request, Ushers
 
 log = logging.getLogger(__name__)
 
@@ -30,19 +33,39 @@ UNSENT_BYTES = 65_536
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
+    ushers: Ushers
+    door: int
+    """The master sets both before it forks."""
+
     def run(self) -> None:
         self._idle: dict[socket.socket, Intake] = {}
         self.wsgi.extensions["parlor"].start()
         for listener in self.sockets:  # Connections inherit it.
             if listener.family != socket.AF_UNIX:
                 listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
+        adopted = Group()
+        usher = gevent.spawn(
+            self.ushers.attend, self.door, lambda: self.alive, partial(adopted.spawn, self._adopt)
+        )
         super().run()
+        usher.kill()
+        adopted.join(timeout=self.cfg.graceful_timeout)
 
-    def handle(self, listener: Any, client: socket.socket, addr: Any) -> None:
+    def _adopt(self, client: socket.socket, request: Request) -> None:
+        with client:
+            self.handle(None, client, [request[0]["REMOTE_ADDR"]], request)
+
+    def handle(
+        self, listener: Any, client: socket.socket, addr: Any, first: Request | None = None
+    ) -> None:
         client.settimeout(SOCKET_SECONDS)
         address = addr[0] if addr else ""
         try:
-            self._converse(client, Intake(client, self._environ(client, address)))
+            base = self._environ(client, address)
+            if first:
+                first[0].update(base)
+            if not first or self._answer(client, first):
+                self._converse(client, Intake(client, base))
         except Rejection as rejection:
             reject(client, address, rejection)
         except OSError:
@@ -59,15 +82,22 @@ class Worker(GeventWorker):  # type: ignore[misc]
             self._idle.pop(client, None)
             if not request:
                 return
-            environ, keep = request
-            try:
-                if not respond(self.wsgi, environ, client, keep and self.alive):
-                    return
-            except TimeoutError:
-                write_line("info", "Dropped a slow reader", request_id=REQUEST_ID.get())
+            movable = intake.holds_nothing and self.alive and not self.cfg.is_ssl
+            if movable and self.ushers.show_elsewhere(self.door, client, request):
+                return
+            if not self._answer(client, request):
                 return
             if served % 16 == 0:
                 gevent.sleep(0)  # A client that never waits must not have the worker to itself.
+
+    def _answer(self, client: socket.socket, request: Request) -> bool:
+        """Returns whether the connection can take another."""
+        environ, keep = request
+        try:
+            return respond(self.wsgi, environ, client, keep and self.alive)
+        except TimeoutError:
+            write_line("info", "Dropped a slow reader", request_id=REQUEST_ID.get())
+            return False
 
     def _environ(self, client: socket.socket, address: str) -> WSGIEnvironment:
         host, port, *_ = client.getsockname() if address else ("localhost", 80)
