@@ -82,7 +82,7 @@ def _stop_polling(client: socket.socket) -> None:
     """epoll goes on watching a closed descriptor whose socket lives in another process, and libev
     would then rebuild its whole set. Other pollers forget one when it is closed."""
     loop = gevent.get_hub().loop
-    if loop.backend == "epoll":
+    if loop.backend == "epoll" and (watching := loop.fileno()) is not None:
         epoll = monkey.get_original("select", "epoll")
-        with epoll.fromfd(os.dup(loop.fileno())) as poller, suppress(FileNotFoundError):
+        with epoll.fromfd(os.dup(watching)) as poller, suppress(FileNotFoundError):
             poller.unregister(client.fileno())

@@ -8,7 +8,6 @@ import logging
 import socket
 import sys
 from contextlib import suppress
-from functools import partial
 from itertools import count
 from typing import Any
 from wsgiref.types import WSGIEnvironment
@@ -44,9 +43,11 @@ class Worker(GeventWorker):  # type: ignore[misc]
             if listener.family != socket.AF_UNIX:
                 listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
         adopted = Group()
-        usher = gevent.spawn(
-            self.ushers.attend, self.door, lambda: self.alive, partial(adopted.spawn, self._adopt)
-        )
+
+        def adopt(client: socket.socket, request: Request) -> None:
+            adopted.spawn(self._adopt, client, request)
+
+        usher = gevent.spawn(self.ushers.attend, self.door, lambda: self.alive, adopt)
         super().run()
         usher.kill()
         adopted.join(timeout=self.cfg.graceful_timeout)
