@@ -1,11 +1,13 @@
 """Logs, metrics and readiness."""
 
 import signal
+import time
 
 import httpx
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
+from parlor.server.ushers import SILENT_SECONDS
 from parlor.store.cluster import Cluster
 from tests.harness import Client, Server, eventually, refused
 from tests.operation.tools import complaints, connect, log_lines
@@ -49,6 +51,7 @@ def test_metrics_add_up_across_workers_and_outlive_them(database, toy):
         held = []
         for resting in workers:  # So that the other one takes these.
             resting.suspend()
+            time.sleep(SILENT_SECONDS)
             try:
                 for _ in range(3):
                     assert afresh("POST", f"{server.url}/v1/games/toy/matches", ada).is_success
