@@ -5,7 +5,9 @@ import re
 import statistics
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 
 import httpx
 
@@ -47,12 +49,6 @@ class Stopwatch:
             name = self.label or next(n for shape, n in self.operations if shape.fullmatch(line))
             self.times[name][self.size].append(took * 1000)
 
-    def repeat(self, size: str, label: str, call: Callable[[], object]) -> None:
-        self.size, self.label = size, label
-        for _ in range(21):
-            call()
-        self.size = self.label = ""
-
     def report(self) -> None:
         medians = {
             name: [statistics.median(by_size[size]) for size in SIZES]
@@ -66,7 +62,7 @@ class Stopwatch:
         print("Not reached:", sorted({name for _, name in self.operations} - set(medians)))
 
 
-def deep_pages(watch: Stopwatch, size: str, server: Server, crowd: Crowd) -> None:
+def deep_pages(server: Server, crowd: Crowd) -> Iterator[tuple[str, Callable[[], object]]]:
     for name, (client, path, query) in crowd.lists.items():
         cursors = [""]
         while cursor := client.ok(
@@ -74,11 +70,15 @@ def deep_pages(watch: Stopwatch, size: str, server: Server, crowd: Crowd) -> Non
         ).get("next"):
             cursors.append(cursor)
         for page, cursor in (("first", ""), ("deep", cursors[-2:][0])):
-            asked = {**query, "cursor": cursor}
-            watch.repeat(size, f"{name}, {page} page", lambda: client.get(path, params=asked))  # noqa: B023
+            yield (
+                f"{name}, {page} page",
+                partial(client.get, path, params={**query, "cursor": cursor}),
+            )
     [(last,)] = server.sql("SELECT player_id FROM ratings WHERE app_id > '' ORDER BY mu LIMIT 1")
-    standing = f"/v1/games/anagrams/leaderboard/{last}"
-    watch.repeat(size, "the last player's rank", lambda: crowd.busy.get(standing))
+    yield (
+        "the last player's rank",
+        partial(crowd.busy.get, f"/v1/games/anagrams/leaderboard/{last}"),
+    )
 
 
 def long_match(server: Server) -> None:
@@ -127,8 +127,10 @@ def main() -> None:
                 for game in games:
                     tour.game(server, game, seed)
         watch.size = ""
-        for size, server in servers.items():
-            deep_pages(watch, size, server, crowds[size])
+        pages = {size: dict(deep_pages(servers[size], crowds[size])) for size in SIZES}
+        for watch.label, _, watch.size in product(pages["small"], range(21), SIZES):
+            pages[watch.size][watch.label]()
+        watch.size = ""
         watch.report()
         long_match(large)
         leaving(large, crowds["large"])

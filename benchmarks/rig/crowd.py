@@ -21,8 +21,8 @@ INSERT INTO matches (id, game, app_id, invite_code, busy, created_at, status, ve
         CASE WHEN n % 2 = 0 THEN 'public' ELSE 'private' END,
         replace(replace(replace(record, m.id, p.id), '{busy}', host), '{rival}', guest)
     FROM pairs p, matches m WHERE m.id = '{match}';
-INSERT INTO members SELECT id, host, 0, false, at FROM pairs
-    UNION ALL SELECT id, guest, 1, false, at FROM pairs;
+INSERT INTO members SELECT id, host, 0, false, at, 'anagrams' FROM pairs
+    UNION ALL SELECT id, guest, 1, false, at, 'anagrams' FROM pairs;
 INSERT INTO steps SELECT id, last_event_id, entry FROM pairs,
     (SELECT * FROM steps WHERE match_id = '{match}' ORDER BY last_event_id LIMIT 25) played;
 INSERT INTO idempotency_keys (owner, key, fingerprint)

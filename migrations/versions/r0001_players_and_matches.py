@@ -139,6 +139,7 @@ def upgrade() -> None:
         sa.Column("seat", sa.SmallInteger(), nullable=True),
         sa.Column("open", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("game", TEXT, nullable=False),
         sa.ForeignKeyConstraint(
             ["match_id"], ["matches.id"], name=op.f("members_match_id_fkey"), ondelete="CASCADE"
         ),
@@ -158,6 +159,12 @@ def upgrade() -> None:
         op.f("members_player_id_created_at_match_id_idx"),
         "members",
         ["player_id", "created_at", "match_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("members_player_id_game_created_at_match_id_idx"),
+        "members",
+        ["player_id", "game", "created_at", "match_id"],
         unique=False,
     )
     op.create_table(

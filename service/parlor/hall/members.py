@@ -25,6 +25,7 @@ def record_members(settings: Settings, session: Session, change: Change) -> None
             "seat": seat,
             "open": match.is_open and seat not in match.left,
             "created_at": moment(match.created_at),
+            "game": match.game,
         }
         for player_id, seat in places.items()
     ]

@@ -27,9 +27,10 @@ def matches_query(
 ) -> Executable:
     """Rows of (created_at, id, record). Each part reads one index in order, however deep."""
 
-    def page(query: Keys, created_at: Any, match_id: Any) -> Keys:
+    def page(query: Keys, table: type[MatchRow | MemberRow], match_id: Any) -> Keys:
+        created_at: Any = table.created_at
         if game:
-            query = query.where(MatchRow.game == game)
+            query = query.where(table.game == game)
         if before:
             query = query.where(tuple_(created_at, match_id) < before)
         return query.order_by(created_at.desc(), match_id.desc()).limit(most)
@@ -45,11 +46,11 @@ def matches_query(
             own = own.where(MemberRow.open)
         if my_turn:
             own = own.where(MemberRow.seat == any_(MatchRow.to_act))
-        parts.append(page(own, MemberRow.created_at, MemberRow.match_id))
+        parts.append(page(own, MemberRow, MemberRow.match_id))
     if public:
         listed = keys.where(MatchRow.app_id == app_id, PUBLIC)
         parts += [
-            page(listed.where(MatchRow.status == status), MatchRow.created_at, MatchRow.id)
+            page(listed.where(MatchRow.status == status), MatchRow, MatchRow.id)
             for status in statuses
         ]
     found = union(*parts).subquery()

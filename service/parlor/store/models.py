@@ -115,6 +115,7 @@ class MemberRow(Base):
     __tablename__ = "members"
     __table_args__ = (
         Index(None, "player_id", "created_at", "match_id"),
+        Index(None, "player_id", "game", "created_at", "match_id"),
         Index("members_open_idx", "player_id", "created_at", postgresql_where=text("open")),
     )
 
@@ -128,7 +129,8 @@ class MemberRow(Base):
     open: Mapped[bool]
     """The match is not over, and they have not left it."""
     created_at: Mapped[datetime]
-    """The match's."""
+    game: Mapped[str]
+    """Both are the match's, so that an index gives a player's matches in order."""
 
 
 class KeyRow(Base):
