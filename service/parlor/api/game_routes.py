@@ -61,7 +61,7 @@ def routes_of(game: AnyGame) -> Routes:
 
 def _add_match_routes(routes: Routes, game: AnyGame) -> None:
     matches = f"/v1/games/{game.id}/matches"
-    seats = game.usual_seats or game.min_seats
+    seats = game.default_seats
 
     @routes.operation(
         "POST",

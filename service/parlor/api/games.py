@@ -89,5 +89,4 @@ def _detail(game: AnyGame) -> GameDetail:
 
 
 def _facts(game: AnyGame) -> tuple[str, str, str, int, int, int]:
-    usual = game.usual_seats or game.min_seats
-    return game.id, game.title, game.summary, game.min_seats, game.max_seats, usual
+    return game.id, game.title, game.summary, game.min_seats, game.max_seats, game.default_seats

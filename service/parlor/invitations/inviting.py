@@ -10,7 +10,7 @@ from parlor.ids import new_id
 from parlor.inbox.notices import NoticeType, tell
 from parlor.invitations.models import InvitationRow
 from parlor.limits import Throttle
-from parlor.matches import lobby, play
+from parlor.matches import lobby
 from parlor.matches.log import Change
 from parlor.matches.record import Match, Person
 from parlor.node import Node
@@ -31,8 +31,7 @@ def invite(
     """Asking twice gives the same invitation, and no second notice."""
     lock_players(session, [sender.id, to_id])
     player_in(session, match.app_id, to_id)
-    if match.status != "waiting":
-        raise NotNow("match_started", "The match has started.") if match.is_open else play.over()
+    lobby.require_waiting(match)
     if to_id in match.people.values():
         raise NotNow("already_seated", "That player already has a seat in this match.")
     # A block between the guest and someone else at the table is not the sender's to learn of.

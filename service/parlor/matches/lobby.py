@@ -42,7 +42,7 @@ def create(
     game: AnyGame, plan: Plan, people: Sequence[Person], settings: Settings, now: float
 ) -> Change:
     """The first person hosts, and only watches if bots fill every seat. Bots sit last."""
-    count = plan.seats or game.usual_seats or game.min_seats
+    count = plan.seats or game.default_seats
     options = plan.options or game.options_type()
     check_terms(game, count, options)
     if plan.seed and settings.sandbox == "off":
@@ -149,6 +149,10 @@ def require_host(match: Match, person: Person) -> None:
     match.admit(person)
     if person.id != match.host_id:
         raise Forbidden("not_host", "Only the host may do that.")
+    require_waiting(match)
+
+
+def require_waiting(match: Match) -> None:
     if match.status != "waiting":
         raise NotNow("match_started", "The match has started.") if match.is_open else play.over()
 

@@ -129,6 +129,10 @@ class Game(ABC, Generic[Options, State, View]):
 
     # What follows is derived. A game does not override it.
 
+    @property
+    def default_seats(self) -> int:
+        return self.usual_seats or self.min_seats
+
     @cached_property
     def handlers(self) -> dict[str, Action]:
         return actions_of(self)

@@ -85,7 +85,7 @@ def routes_with(matchmaker: Matchmaker) -> Routes:
 
 def _queue(session: Session, player: Person, game: AnyGame, wish: NewTicket) -> TicketRow:
     seats, options = (
-        wish.seats or game.usual_seats or game.min_seats,
+        wish.seats or game.default_seats,
         options_of(game, wish.options),
     )
     check_terms(game, seats, options)

@@ -28,7 +28,7 @@ MOST_STEPS = 600
 
 def rehearse(game: AnyGame) -> dict[str, Exchange]:
     """By the operation's name, less the game's id."""
-    seats = game.usual_seats or game.min_seats
+    seats = game.default_seats
     created = stage.create(game, seats, seated=1, bots=seats - 1)
     opening = stage.shown(game, created.match, 0)
     found = {

@@ -29,7 +29,7 @@ class Scene:
         bots: Sequence[Level | None] | None = None,
     ) -> None:
         self.game = game
-        self.seats = seats or len(bots or ()) or game.usual_seats or game.min_seats
+        self.seats = seats or len(bots or ()) or game.default_seats
         options = options or game.options_type()
         game.check(self.seats, options)
         terms = Terms(f"{seed:064x}", self.seats, options, clock or Clock(turn_seconds=60))
