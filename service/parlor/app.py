@@ -7,6 +7,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 from parlor import play
 from parlor.api import docs, events, games, health, lobbies, matches, metrics, players, problems
 from parlor.api.absent import serve_absent_games
+from parlor.api.application import Application
 from parlor.api.cors import Cors
 from parlor.api.doorway import Doorway
 from parlor.api.game_routes import routes_of
@@ -27,7 +28,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     if cluster:
         node.background.append(lambda: _keep_up(cluster, node))
 
-    app = Flask("parlor", static_folder=None)
+    app = Application()
     api = Api(app)
     app.extensions |= {"parlor": node, "parlor.api": api}
     for module in (players, games, matches, lobbies, events):

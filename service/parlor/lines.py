@@ -12,6 +12,7 @@ from parlor.settings import Settings
 from parlor.store.database import Database
 from parlor.store.hints import PLAYER, Listener
 from parlor.store.models import TokenRow
+from parlor.wake import Wake
 
 HEARTBEAT_SECONDS = 15
 """Well inside a proxy's usual 60, and how soon a vanished reader is noticed."""
@@ -20,21 +21,8 @@ BEATS_AT_ONCE = 20
 _STILL_VALID = select(TokenRow.id).where(TokenRow.id == any_(bindparam("ids", type_=ARRAY(Text))))
 
 
-class Wake(Event):
-    """Setting it says that there may be news. A heartbeat wakes its reader without that."""
-
-    news = True
-
-    def set(self) -> None:
-        self.news = True
-        super().set()
-
-    def beat(self) -> None:
-        super().set()
-
-
 class Line:
-    """Its reader waits on `wake`, and must stop once it is `cut`."""
+    """Its reader waits on `wake`, which a heartbeat only nudges, and must stop once it is `cut`."""
 
     __slots__ = ("closed", "cut", "owner", "token_id", "wake")
 
@@ -99,7 +87,7 @@ class Lines:
                     break
                 _, line = self._beats.popleft()
                 if not line.closed:
-                    line.wake.beat()
+                    line.wake.nudge()
                     self._beats.append((now + HEARTBEAT_SECONDS, line))
             gevent.sleep(0.001)
 

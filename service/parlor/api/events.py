@@ -58,7 +58,6 @@ def list_events(
             with gevent.Timeout(query.wait, False):
                 while after >= update.match.last_event_id and not line.cut:
                     line.wake.wait()
-                    line.wake.clear()
                     if not line.cut:
                         update = node.feeds.newer(match_id, update.match.version) or update
         match = update.match

@@ -1,11 +1,13 @@
 """Responses."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
 from flask import Response
 from msgspec.structs import replace
+from werkzeug.datastructures import Headers
 
 from parlor.hall.update import Update
 from parlor.matches.record import Match, Person
@@ -18,14 +20,25 @@ REPLAYED = "Idempotent-Replayed"
 
 
 class Reply(Response):
-    """A JSON body, whole. It skips werkzeug's fixes for redirects and streams, which cost more
-    than a move's rules do."""
+    """A JSON body, whole, with headers that hold no user's text.
+
+    It skips werkzeug's checks, and its fixes for redirects and streams, which cost more than a
+    move's rules do.
+    """
+
+    direct_passthrough = False
 
     def __init__(self, body: bytes, status: int, headers: Sequence[tuple[str, str]] = ()) -> None:
-        super().__init__(body, status, headers, content_type=JSON)
+        self.response, self.status_code = [body], status
+        self._on_close = []
+        self._head = [*headers, ("Content-Type", JSON), ("Content-Length", str(len(body)))]
+
+    @cached_property
+    def headers(self) -> Headers:  # type: ignore[override]
+        return Headers(self._head)
 
     def get_wsgi_response(self, environ: WSGIEnvironment) -> tuple[Any, str, list[tuple[str, str]]]:
-        return self.response, self.status, list(self.headers)
+        return self.response, self.status, list(vars(self).get("headers", self._head))
 
 
 def reply(value: object, status: int = 200) -> Response:

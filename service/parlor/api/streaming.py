@@ -46,14 +46,13 @@ def stream(line: Line, news: Callable[[], bytes], cleanup: ExitStack) -> Respons
 
     def chunks() -> Iterator[bytes]:
         yield b"retry: 1000\n\n"
+        asked = True
         while not line.cut:
-            line.wake.clear()
-            asked, line.wake.news = line.wake.news, False
             try:
                 yield news() if asked else HEARTBEAT
             except (Refusal, SQLAlchemyError):
                 return  # The reader reconnects, and is told why or carries on.
-            line.wake.wait()
+            asked = line.wake.wait()
 
     headers = {"X-Accel-Buffering": "no", "Cache-Control": "no-store, no-transform"}
     response = Response(chunks(), headers=headers, content_type="text/event-stream")

@@ -13,6 +13,7 @@ from parlor.hall.update import Update
 from parlor.matches.log import Entry
 from parlor.matches.record import Match
 from parlor.store.hints import MATCH, Listener
+from parlor.wake import Wake
 
 WINDOW = 16
 """Steps kept for a followed match. A reader further behind reads the log: none has a buffer."""
@@ -31,7 +32,7 @@ class Feed:
         self.latest: Update | None = None
         self.version = 0
         self.recent: deque[Entry] = deque(maxlen=WINDOW)
-        self.followers: set[Event] = set()
+        self.followers: set[Wake] = set()
         self._crier: object = None  # A greenlet is true while it runs.
 
     def advance(self, update: Update, entries: Sequence[Entry]) -> None:
@@ -69,7 +70,7 @@ class Feeds:
         self._work, self._read = Event(), Event()
         listener.on(MATCH, self._hinted, self._missed)
 
-    def follow(self, match_id: str, wake: Event) -> Update:
+    def follow(self, match_id: str, wake: Wake) -> Update:
         """Set `wake` at each step from now on, and give the match as it stands."""
         feed = self._feeds.setdefault(match_id, Feed())
         feed.followers.add(wake)
@@ -79,7 +80,7 @@ class Feeds:
             feed.advance(Update(match), [])
         return Update(match)
 
-    def unfollow(self, match_id: str, wake: Event) -> None:
+    def unfollow(self, match_id: str, wake: Wake) -> None:
         if feed := self._feeds.get(match_id):
             feed.followers.discard(wake)
             if not feed.followers:

@@ -24,7 +24,7 @@ from parlor.store.keys import Key
 from parlor.store.models import MatchRow
 from parlor.store.players import lock_players
 from parlor.store.reading import LOCK_MATCH
-from parlor.store.swap import swap
+from parlor.store.swap import swap_one
 from parlor.store.writer import Writer
 
 Decide = Callable[[Match, float], Change | None]
@@ -124,7 +124,7 @@ class Hall:
             if is_milestone(change):
                 # Its notices and effects each lock some of them. Piecemeal, that could deadlock.
                 lock_players(session, change.match.player_ids)
-            if not swap(session.connection(), [swap_for(change, key, timed)]):
+            if not swap_one(session.connection(), swap_for(change, key, timed)):
                 return None
             for effect in self.effects if is_milestone(change) else ():
                 effect(session, change)

@@ -6,7 +6,7 @@ from parlor.matches.notices import notices_of
 from parlor.sdk.wire import pack
 from parlor.store.hints import INBOX, MATCH
 from parlor.store.keys import Key
-from parlor.store.swap import Swap
+from parlor.store.swap import Columns, Swap
 
 
 def is_milestone(change: Change) -> bool:
@@ -24,19 +24,18 @@ def swap_for(change: Change, key: Key | None, keep_lease: bool) -> Swap:
     match, notices = change.match, notices_of(change)
     hints = [f"{MATCH}:{match.id}:{match.version}"]
     hints += [f"{INBOX}:{notice.player_id}" for notice in notices]
-    return Swap(
+    columns = Columns(
         id=match.id,
         version=match.version,
         status=match.status,
         visibility=match.visibility,
         to_act=match.position.to_act if match.position else (),
         wake_at=None if keep_lease else next_due(match),
-        record=pack(match).decode(),
         last_event_id=match.last_event_id,
-        entry=pack(change.entry).decode(),
         hints=" ".join(hints),
         notices=notices or None,
         owner=key.owner if key else None,
         key=key.key if key else None,
         fingerprint=key.fingerprint if key else None,
     )
+    return Swap(columns, pack(match), pack(change.entry))

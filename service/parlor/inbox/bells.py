@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gevent.event import Event
-
 from parlor.store.hints import INBOX, Listener
+from parlor.wake import Wake
 
 
 class Bells:
     def __init__(self, listener: Listener) -> None:
-        self._readers: dict[str, set[Event]] = {}
+        self._readers: dict[str, set[Wake]] = {}
         listener.on(INBOX, self._ring, self._ring_all)
 
     @contextmanager
-    def waking(self, player_id: str, wake: Event) -> Iterator[None]:
+    def waking(self, player_id: str, wake: Wake) -> Iterator[None]:
         readers = self._readers.setdefault(player_id, set())
         readers.add(wake)
         try:

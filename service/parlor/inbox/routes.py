@@ -1,6 +1,7 @@
 from contextlib import ExitStack
 from typing import Annotated, Literal
 
+import gevent
 from flask import Request, Response
 from msgspec import Meta
 
@@ -61,9 +62,10 @@ def routes_with(bells: Bells) -> Routes:
         with ExitStack() as cleanup:
             line = follow(node, request, caller, cleanup) if query.wait else None
             while not (found := node.database.run(rows)) and line and not line.cut:
-                if not line.wake.wait(max(until - ids.now(), 0)) or line.cut:
+                with gevent.Timeout(max(until - ids.now(), 0), False):
+                    line.wake.wait()
+                if line.cut or ids.now() >= until:
                     break
-                line.wake.clear()
         return query.page(found, lambda row: shown_notice(*row), lambda row: row.id)
 
     @routes.operation("GET", "/v1/inbox/stream", headers=["Last-Event-ID"], errors=CROWDED)

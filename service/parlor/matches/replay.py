@@ -68,7 +68,7 @@ def replay_of(match: Match, entries: Iterable[Entry], viewer: int | None) -> Rep
         editions=match.editions,
         seed=match.seed,
         seed_hash=match.seed_hash,
-        seats=seats_of(match),
+        seats=seats_of(match.seats, match.left),
         options=cast(Json, match.options),
         clock=match.clock,
         steps=tuple(step_of(entry, viewer) for entry in entries),

@@ -1,17 +1,18 @@
 """What a viewer is shown. Everything that leaves the service about a match is filtered here."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, TypeVar, cast
 
 from msgspec import Meta, Raw
+from msgspec.structs import replace
 
 from parlor import ids
 from parlor.catalogue import Catalogue
 from parlor.matches.log import Entry
 from parlor.matches.play import blaming, position_of
-from parlor.matches.record import Match, Status, Visibility
+from parlor.matches.record import Match, Occupant, Status, Visibility, hash_of
 from parlor.sdk import Level, Result
 from parlor.sdk.position import Clock
 from parlor.sdk.wire import publish
@@ -79,54 +80,87 @@ class ShownMatch(MatchSummary, frozen=True, kw_only=True):
 
 
 def summarise(match: Match, seat: int | None) -> MatchSummary:
-    return MatchSummary(**_outline(match, seat))
+    shown = with_view(outline_of(match), match, seat, None, ())
+    return MatchSummary(**{name: getattr(shown, name) for name in MatchSummary.__struct_fields__})
 
 
-def show(match: Match, seat: int | None, catalogue: Catalogue) -> ShownMatch:
+def show(
+    match: Match, seat: int | None, catalogue: Catalogue, outline: ShownMatch | None = None
+) -> ShownMatch:
     view: object = None
     actions: tuple[str, ...] = ()
     if match.status == "playing":
         game, eyes = catalogue[match.game], match.eyes(seat)
         state = position_of(match).state
         with blaming(game):
-            view = encoded(game.view(state, eyes))
+            view = Raw(publish(game.view(state, eyes)))
             actions = () if eyes is None else tuple(game.actions(state, eyes))
     elif match.final_views:
         view = match.final_views[-1 if seat is None else seat]
-    return with_view(match, seat, view, actions)
+    return with_view(outline or outline_of(match), match, seat, view, actions)
 
 
-def with_view(match: Match, seat: int | None, view: object, actions: tuple[str, ...]) -> ShownMatch:
+def with_view(
+    outline: ShownMatch, match: Match, seat: int | None, view: object, actions: tuple[str, ...]
+) -> ShownMatch:
+    code = None if seat is None else match.invite_code
+    return replace(outline, you=seat, invite_code=code, view=view, actions=actions)
+
+
+def outline_of(match: Match) -> ShownMatch:
+    """What every viewer is shown alike."""
+    position = match.position
+    deadline = position and position.deadline
+    seats, clock, created_at, seed_hash = _fixtures(
+        match.seats, position.left if position else (), match.clock, match.created_at, match.seed
+    )
     return ShownMatch(
-        **_outline(match, seat),
-        actions=actions,
+        id=match.id,
+        game=match.game,
+        status=match.status,
+        version=match.version,
+        visibility=match.visibility,
+        host_id=match.host_id,
+        seat_count=len(match.seats),
+        seats=seats,
+        to_act=position.to_act if position else (),
+        deadline=ids.moment(deadline) if deadline else None,
+        options=match.options,  # type: ignore[arg-type]
+        clock=clock,
+        created_at=created_at,
+        seed_hash=seed_hash if position else None,
+        seed=match.seed if match.status == "finished" else None,
+        result=position.result if position else None,
+        actions=(),
         server_time=ids.moment(ids.now()),
         last_event_id=match.last_event_id,
-        view=cast(Json, view),
     )
 
 
 def events_for(entries: Iterable[Entry], eyes: int | None, after: int = 0) -> tuple[Event, ...]:
-    return tuple(
-        Event(
-            id=told.id,
-            version=entry.version,
-            type=told.type,
-            seat=told.seat,
-            data=cast(Json, told.data if eyes is None else told.private.get(eyes, told.data)),
-            at=ids.moment(entry.at),
-        )
-        for entry in entries
-        for told in entry.events
-        if told.id > after
-    )
+    events = []
+    for entry in entries:
+        version, at = entry.version, ids.moment(entry.at)
+        for told in entry.events:
+            if told.id > after:
+                data: Any = told.data if eyes is None else told.private.get(eyes, told.data)
+                events.append(
+                    Event(
+                        id=told.id,
+                        version=version,
+                        type=told.type,
+                        seat=told.seat,
+                        data=data,
+                        at=at,
+                    )
+                )
+    return tuple(events)
 
 
-def seats_of(match: Match) -> tuple[Seat, ...]:
-    left = match.left
+def seats_of(occupants: Iterable[Occupant | None], left: Container[int]) -> tuple[Seat, ...]:
     return tuple(
         Seat(n, who.name, bool(who.level) or n in left, who.player_id, who.level, n in left or None)
-        for n, who in enumerate(match.seats)
+        for n, who in enumerate(occupants)
         if who
     )
 
@@ -136,29 +170,14 @@ def encoded(value: T) -> T:
     return cast(T, Raw(publish(value)))
 
 
-_encoded_clock = lru_cache(maxsize=256)(encoded)
-
-
-def _outline(match: Match, seat: int | None) -> Json:
-    position = match.position
-    deadline = position and position.deadline
-    return {
-        "id": match.id,
-        "game": match.game,
-        "status": match.status,
-        "version": match.version,
-        "visibility": match.visibility,
-        "host_id": match.host_id,
-        "invite_code": None if seat is None else match.invite_code,
-        "seat_count": len(match.seats),
-        "seats": seats_of(match),
-        "you": seat,
-        "to_act": position.to_act if position else (),
-        "deadline": ids.moment(deadline) if deadline else None,
-        "options": match.options,
-        "clock": _encoded_clock(match.clock),
-        "created_at": ids.moment(match.created_at),
-        "seed_hash": match.seed_hash if position else None,
-        "seed": match.seed if match.status == "finished" else None,
-        "result": position and position.result,
-    }
+@lru_cache(maxsize=4096)
+def _fixtures(
+    occupants: tuple[Occupant | None, ...],
+    left: tuple[int, ...],
+    clock: Clock,
+    created_at: float,
+    seed: str,
+) -> tuple[tuple[Seat, ...], Clock, datetime, str]:
+    """The parts that ordinary moves leave as they were."""
+    seats = encoded(seats_of(occupants, left))
+    return seats, encoded(clock), encoded(ids.moment(created_at)), hash_of(seed)

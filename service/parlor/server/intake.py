@@ -12,6 +12,7 @@ import gevent
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser, parse_url
 
 from parlor.server import rejections as no
+from parlor.wake import Readable
 
 MOST_BYTES = 65_536
 """Of one request as it comes, framing and all."""
@@ -28,6 +29,10 @@ class Intake:
         self._environ: WSGIEnvironment | None = None
         self._received, self._began = 0, 0.0
         self._url = self._body = b""
+        self._readable = Readable(client.fileno())
+
+    def close(self) -> None:
+        self._readable.close()
 
     @property
     def under_way(self) -> bool:
@@ -43,7 +48,7 @@ class Intake:
         while not self._whole:
             if self._failure:
                 raise self._failure
-            data = self._receive_rest() if self._received else self._client.recv(16_384)
+            data = self._receive_rest() if self._received else self._receive()
             if not data:
                 if self._environ is not None:
                     raise no.cut_short()
@@ -52,6 +57,11 @@ class Intake:
             self._received += len(data)
             self._feed(data)
         return self._whole.popleft()
+
+    def _receive(self) -> bytes:
+        """Waiting first spares a failed read and a timer, and gives other connections a turn."""
+        self._readable.wait()
+        return self._client.recv(16_384)
 
     def _receive_rest(self) -> bytes:
         if self._received > MOST_BYTES:
@@ -105,7 +115,8 @@ class Intake:
         if int(environ.get("CONTENT_LENGTH", 0)) > no.BODY_BYTES:
             raise no.body_too_large()
         environ["REQUEST_METHOD"], environ["SERVER_PROTOCOL"] = method, f"HTTP/{version}"
-        environ["PATH_INFO"] = unquote((url.path or b"/").decode("latin-1"), "latin-1")
+        path = (url.path or b"/").decode("latin-1")
+        environ["PATH_INFO"] = unquote(path, "latin-1") if "%" in path else path
         environ["QUERY_STRING"] = (url.query or b"").decode("latin-1")
 
     def on_body(self, part: bytes) -> None:

@@ -7,7 +7,8 @@ third of a move, so each connection is read with llhttp instead.
 import logging
 import socket
 import sys
-from contextlib import suppress
+import time
+from contextlib import closing, suppress
 from itertools import count
 from typing import Any
 from wsgiref.types import WSGIEnvironment
@@ -37,7 +38,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
     """The master sets both before it forks."""
 
     def run(self) -> None:
-        self._idle: dict[socket.socket, Intake] = {}
+        self._idle: dict[socket.socket, tuple[float, Intake]] = {}
+        """Connections that await a request, and since when, the oldest first."""
         self.wsgi.extensions["parlor"].start()
         for listener in self.sockets:  # Connections inherit it.
             if listener.family != socket.AF_UNIX:
@@ -48,9 +50,11 @@ class Worker(GeventWorker):  # type: ignore[misc]
             adopted.spawn(self._adopt, client, request)
 
         usher = gevent.spawn(self.ushers.attend, self.door, lambda: self.alive, adopt)
+        sweeper = gevent.spawn(self._sweep)
         super().run()
         usher.kill()
         adopted.join(timeout=self.cfg.graceful_timeout)
+        sweeper.kill()
 
     def _adopt(self, client: socket.socket, request: Request) -> None:
         with client:
@@ -66,7 +70,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
             if first:
                 first[0].update(base)
             if not first or self._answer(client, first):
-                self._converse(client, Intake(client, base))
+                with closing(Intake(client, base)) as intake:
+                    self._converse(client, intake)
         except Rejection as rejection:
             reject(client, address, rejection)
         except OSError:
@@ -78,7 +83,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def _converse(self, client: socket.socket, intake: Intake) -> None:
         for served in count(1):
-            self._idle[client] = intake
+            self._idle[client] = time.monotonic(), intake
             request = intake.next()
             self._idle.pop(client, None)
             if not request:
@@ -88,8 +93,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
                 return
             if not self._answer(client, request):
                 return
-            if served % 16 == 0:
-                gevent.sleep(0)  # A client that never waits must not have the worker to itself.
+            if served % 16 == 0 and not movable:
+                gevent.sleep(0)  # A client that pipelines must not have the worker to itself.
 
     def _answer(self, client: socket.socket, request: Request) -> bool:
         """Returns whether the connection can take another."""
@@ -118,16 +123,20 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_exit(self, sig: int, frame: object) -> None:
         super().handle_exit(sig, frame)
-        gevent.spawn(self._drain)
+        # Requests under way finish. Streams and idle connections would outstay the grace.
+        gevent.spawn(self.wsgi.extensions["parlor"].lines.drain)
 
-    def _drain(self) -> None:
-        """Requests under way finish. Streams and idle connections would outstay the grace."""
-        self.wsgi.extensions["parlor"].lines.drain()
+    def _sweep(self) -> None:
+        """Hang up on connections that have idled too long, or on all idle ones when stopping."""
         while True:
             gevent.sleep(0.2)
-            for client in [client for client, intake in self._idle.items() if not intake.under_way]:
-                with suppress(OSError):
-                    client.shutdown(socket.SHUT_RD)
+            cutoff = time.monotonic() - (SOCKET_SECONDS if self.alive else 0.2)
+            for client, (since, intake) in self._idle.items():
+                if since > cutoff:
+                    break
+                if not intake.under_way:
+                    with suppress(OSError):
+                        client.shutdown(socket.SHUT_RD)
 
 
 class Logger(glogging.Logger):  # type: ignore[misc]

@@ -6,13 +6,13 @@ import secrets
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
-from typing import Any
 
 import gevent
 from sqlalchemy import event, func, select
 from sqlalchemy.orm import Session
 
 from parlor.store.database import Database
+from parlor.store.direct import Direct
 
 log = logging.getLogger(__name__)
 
@@ -63,22 +63,21 @@ class Listener:
             gevent.sleep(0.25)
 
     def _listen(self) -> None:
-        with self._database.engine.connect() as pooled:
-            link: Any = pooled.connection.driver_connection
-            try:
-                link.execute(f"LISTEN {CHANNEL}")
-                self.connected = True
-                for _, missed in self._missed:
-                    missed()
-                while True:
-                    for notify in link.notifies(timeout=5):
-                        self._dispatch(notify.payload)
-                    with gevent.Timeout(5, TimeoutError("It does not answer.")):
-                        link.execute("SELECT 1")
-            finally:
-                pooled.invalidate()
-                # Whatever cut this connection has most likely cut the idle ones too.
-                self._database.engine.pool.dispose()
+        link = Direct(self._database.engine, f"LISTEN {CHANNEL}")
+        try:
+            self.connected = True
+            for _, missed in self._missed:
+                missed()
+            while True:
+                with gevent.Timeout(5, False):
+                    for payload in link.notifications():
+                        self._dispatch(payload)
+                with gevent.Timeout(5, TimeoutError("It does not answer.")):
+                    link.run("SELECT 1")
+        finally:
+            link.close()
+            # Whatever cut this connection has most likely cut the idle ones too.
+            self._database.engine.pool.dispose()
 
     def _disown(self, *lost: object) -> None:
         """A lost connection may have committed a step, or may yet, that this worker never told

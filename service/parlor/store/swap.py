@@ -3,24 +3,21 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection
 
 from parlor.sdk.wire import pack
+from parlor.store.direct import Direct
 from parlor.store.hints import CHANNEL, this_worker
 
 
-class Swap(Struct, frozen=True, omit_defaults=True):
-    """One step of one match, with all that must commit with it."""
-
+class Columns(Struct, frozen=True, omit_defaults=True):
     id: str
     version: int
     status: str
     visibility: str
     to_act: tuple[int, ...]
     wake_at: float | None
-    record: str
     last_event_id: int
-    entry: str
     hints: str
     notices: Sequence[object] | None = None
     owner: str | None = None
@@ -28,15 +25,30 @@ class Swap(Struct, frozen=True, omit_defaults=True):
     fingerprint: str | None = None
 
 
+class Swap(Struct, frozen=True):
+    """One step of one match, with all that must commit with it."""
+
+    columns: Columns
+    record: bytes
+    entry: bytes
+
+
+# Records and entries come beside the rest, so that Postgres needn't parse them. They are JSON,
+# which can't hold the control character that parts them.
+_PART = 30
+
 # A row that another transaction holds is skipped, and counts as a lost swap. So one busy match
 # never holds up the rest of a batch, and batches can't deadlock on matches.
 # NOTIFY holds a database-wide lock through the commit, so a batch sends just one.
-_SWAP = text(f"""
+_SWAP = f"""
 WITH batch AS (
-    SELECT * FROM json_to_recordset(CAST(:batch AS json)) AS b (
-        id text, version int, status text, visibility text, to_act smallint[], wake_at float8,
-        record text, last_event_id int, entry text, hints text, notices json,
-        owner text, key text, fingerprint text)
+    SELECT * FROM ROWS FROM (
+        unnest(string_to_array(%s, chr({_PART}))),
+        unnest(string_to_array(%s, chr({_PART}))),
+        json_to_recordset(CAST(%s AS json)) AS (
+            id text, version int, status text, visibility text, to_act smallint[], wake_at float8,
+            last_event_id int, hints text, notices json, owner text, key text, fingerprint text)
+    ) AS b (record, entry)
 ), held AS (
     SELECT b.* FROM batch b, LATERAL (
         SELECT FROM matches m WHERE m.id = b.id AND m.version = b.version - 1
@@ -59,12 +71,29 @@ WITH batch AS (
         json_to_recordset(notices) AS n (player_id text, app_id text, type text, data jsonb)
     ORDER BY n.player_id COLLATE "C"
 )
-SELECT string_agg(id, ' '), pg_notify('{CHANNEL}', :worker || ' ' || string_agg(hints, ' '))
+SELECT string_agg(id, ' '), pg_notify('{CHANNEL}', %s || ' ' || string_agg(hints, ' '))
 FROM held HAVING count(*) > 0
-""")
+"""
+_NUMBERED = _SWAP % ("$1", "$2", "$3", "$4")
 
 
-def swap(connection: Connection, batch: Sequence[Swap]) -> list[str]:
+def swap_batch(link: Direct, batch: Sequence[Swap]) -> list[str]:
     """The ids of the matches that were written. A match may be in a batch only once."""
-    parameters = {"batch": pack(batch).decode(), "worker": this_worker()}
-    return str(connection.execute(_SWAP, parameters).scalar() or "").split()
+    result = link.run(_NUMBERED, _parameters(batch))
+    return (result.get_value(0, 0) or b"").decode().split() if result.ntuples else []
+
+
+def swap_one(connection: Connection, step: Swap) -> bool:
+    """As part of the connection's transaction."""
+    parameters = tuple(map(bytes.decode, _parameters([step])))
+    return bool(connection.exec_driver_sql(_SWAP, parameters).scalar())
+
+
+def _parameters(batch: Sequence[Swap]) -> list[bytes]:
+    part = bytes([_PART])
+    return [
+        part.join([step.record for step in batch]),
+        part.join([step.entry for step in batch]),
+        pack([step.columns for step in batch]),
+        this_worker().encode(),
+    ]

@@ -3,16 +3,22 @@
 from collections import deque
 from contextlib import suppress
 
-from gevent.event import AsyncResult, Event
+from msgspec import Struct
 from psycopg.errors import DeadlockDetected, LockNotAvailable, UniqueViolation
-from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from parlor.store.database import Database
+from parlor.store.direct import Direct
 from parlor.store.hints import MOST_BYTES
-from parlor.store.swap import Swap, swap
+from parlor.store.swap import Swap, swap_batch
+from parlor.wake import Wake
 
-Waiting = tuple[Swap, "AsyncResult[bool]"]
+
+class Waiting(Struct):
+    step: Swap
+    done: Wake
+    outcome: bool | Exception = False
+
 
 # Every row is found by its key. A plan made while the tables were small must not say otherwise.
 _PLAN_ONCE = """
@@ -27,28 +33,29 @@ _WAIT_LITTLE = "SET lock_timeout = '200ms'"
 class Writer:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._connection: Connection | None = None
+        self._link: Direct | None = None
         self._queue: deque[Waiting] = deque()
-        self._work = Event()
+        self._work = Wake()
 
     def write(self, step: Swap) -> bool:
         """Returns after the commit, or False if the swap was lost."""
-        done: AsyncResult[bool] = AsyncResult()
-        self._queue.append((step, done))
+        waiting = Waiting(step, Wake())
+        self._queue.append(waiting)
         self._work.set()
-        return bool(done.get())
+        waiting.done.wait()
+        if isinstance(waiting.outcome, Exception):
+            raise waiting.outcome
+        return waiting.outcome
 
     def run(self) -> None:
         while self._work.wait():
-            self._work.clear()
             while self._queue:
                 self._commit(self._next_batch())
 
     def _next_batch(self) -> list[Waiting]:
         batch: dict[str, Waiting] = {}
         room = MOST_BYTES
-        while self._queue and self._queue[0][0].id not in batch:
-            step = self._queue[0][0]
+        while self._queue and (step := self._queue[0].step.columns).id not in batch:
             room -= len(step.hints) + 1
             if room < 0 and batch:
                 break
@@ -57,7 +64,7 @@ class Writer:
 
     def _commit(self, batch: list[Waiting]) -> None:
         try:
-            written = self._swap([step for step, _ in batch])
+            written = self._swap([waiting.step for waiting in batch])
         except Exception as error:
             cause = error.orig if isinstance(error, DBAPIError) else None
             raced = isinstance(cause, UniqueViolation | DeadlockDetected)
@@ -66,25 +73,24 @@ class Writer:
                     self._commit([alone])
                 return
             if not raced and not isinstance(cause, LockNotAvailable):
-                for _, done in batch:
-                    done.set_exception(error)
+                for waiting in batch:
+                    waiting.outcome = error
+                    waiting.done.set()
                 return
             written = []
-        for step, done in batch:
-            done.set(step.id in written)
+        for waiting in batch:
+            waiting.outcome = waiting.step.columns.id in written
+            waiting.done.set()
 
     def _swap(self, batch: list[Swap]) -> list[str]:
-        reused = self._connection is not None
-        if not self._connection:
-            connection = self._database.engine.connect()
-            connection.exec_driver_sql(f"{_PLAN_ONCE}; {_WAIT_LITTLE}")
-            self._connection = connection
+        reused = self._link is not None
+        if not self._link:
+            self._link = Direct(self._database.engine, f"{_PLAN_ONCE}; {_WAIT_LITTLE}")
         try:
-            return swap(self._connection, batch)
+            return swap_batch(self._link, batch)
         except DBAPIError as error:
             if error.connection_invalidated:
-                self._connection.close()
-                self._connection = None
+                self._link = None
                 with suppress(OperationalError):
                     if reused and len(written := self._swap(batch)) == len(batch):
                         # The old connection had died while idle. Had it written anything, these

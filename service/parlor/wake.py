@@ -1,0 +1,49 @@
+"""The two waits that every move makes, without the timers and links of gevent's own."""
+
+from gevent.hub import Waiter, get_hub
+
+_READ = 1
+
+
+class Wake:
+    """An event for one waiter at a time."""
+
+    __slots__ = ("_waiter", "is_set")
+
+    def __init__(self) -> None:
+        self.is_set = False
+        self._waiter: Waiter[None] | None = None
+
+    def set(self) -> None:
+        self.is_set = True
+        self.nudge()
+
+    def nudge(self) -> None:
+        """End the present wait, if there is one, without setting."""
+        if waiter := self._waiter:
+            self._waiter = None
+            waiter.hub.loop.run_callback(waiter.switch, None)
+
+    def wait(self) -> bool:
+        """Whether it was set, and not just nudged. It is then clear again."""
+        if not self.is_set:
+            self._waiter = Waiter()
+            self._waiter.get()
+        was_set, self.is_set = self.is_set, False
+        return was_set
+
+
+class Readable:
+    """Waits for data on one descriptor, again and again. Close it before the descriptor."""
+
+    __slots__ = ("_hub", "_watcher")
+
+    def __init__(self, descriptor: int) -> None:
+        self._hub = get_hub()
+        self._watcher = self._hub.loop.io(descriptor, _READ)
+
+    def wait(self) -> None:
+        self._hub.wait(self._watcher)
+
+    def close(self) -> None:
+        self._watcher.close()
