@@ -1,4 +1,4 @@
-"""The two waits that every move makes, without the timers and links of gevent's own."""
+"""The waits that every move makes, without the timers and links of gevent's own."""
 
 from gevent.hub import Waiter, get_hub
 
@@ -31,6 +31,14 @@ class Wake:
             self._waiter.get()
         was_set, self.is_set = self.is_set, False
         return was_set
+
+
+def after_the_others() -> None:
+    """Wait until the greenlets that are ready now have run, and those that they wake."""
+    waiter: Waiter[None] = Waiter()
+    later = waiter.hub.loop.run_callback
+    later(later, waiter.switch, None)
+    waiter.get()
 
 
 class Readable:

@@ -8,7 +8,7 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from parlor.api.cors import Cors
-from parlor.api.metrics import request_timer
+from parlor.api.metrics import count_request
 from parlor.api.routes import OPERATION
 from parlor.logs import REQUEST_ID, write_line
 
@@ -28,12 +28,12 @@ class Doorway:
 
         def respond(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
             headers.append(("X-Request-Id", request_id))
-            if not any(name == "Cache-Control" for name, _ in headers):
+            if "Cache-Control" not in dict(headers):
                 headers.append(("Cache-Control", "no-store"))
             if "HTTP_ORIGIN" in environ:
                 headers += self._cors.headers(environ)
             seconds = time.perf_counter() - began
-            request_timer(environ.get(OPERATION, "other"), status[:3]).observe(seconds)
+            count_request(environ.get(OPERATION, "other"), status[:3], seconds)
             # The query string is left out: it may hold a stream ticket.
             write_line(
                 "info",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from hashlib import blake2s
 from typing import Any
 
@@ -10,7 +11,8 @@ from flask import Request
 from marshmallow import Schema, ValidationError
 
 from parlor.api.problems import FieldError
-from parlor.sdk import Illegal, Refusal
+from parlor.api.schemas import Derived
+from parlor.sdk import Illegal, Move, Refusal
 from parlor.sdk.wire import pack
 from parlor.store.keys import Key
 
@@ -31,14 +33,17 @@ def load(schema: Schema, data: object, path: tuple[str, ...] = ()) -> Any:
         raise Illegal("invalid_request", detail, errors=errors) from None
 
 
-def json_body(request: Request) -> object:
+def load_body(schema: Derived, request: Request) -> Any:
     """No body at all is taken as `{}`. The server has read it whole, within its size limit."""
     data = request.environ["wsgi.input"].read()
-    if not data:
-        return {}
     media_type = request.environ.get("CONTENT_TYPE", "").partition(";")[0]
-    if media_type.strip().lower() != "application/json":
+    if data and media_type.strip().lower() != "application/json":
         raise NotJson("unsupported_media_type", "Send the body as Content-Type: application/json.")
+    is_short_move = len(data) <= 100 and issubclass(schema.shape, Move)
+    return (_load_move if is_short_move else _load_json)(schema, data or b"{}")
+
+
+def _load_json(schema: Schema, data: bytes) -> Any:
     try:
         body = msgspec.json.decode(data)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
@@ -47,7 +52,11 @@ def json_body(request: Request) -> object:
         raise _too_deep() from None
     if len(data) > 2 * MOST_DEPTH and data.count(b"[") + data.count(b"{") > MOST_DEPTH:
         _check_depth(body, MOST_DEPTH)
-    return body
+    return load(schema, body)
+
+
+_load_move = lru_cache(maxsize=8192)(_load_json)
+"""A game has few different moves, and they are immutable."""
 
 
 def idempotency_key(request: Request, owner: str, body: object) -> Key | None:

@@ -86,7 +86,7 @@ class Operation:
             named = {k: v for k, v in path.items() if k not in self.wants}
             given["query"] = inputs.load(self.query, known | named)
         if self.body:
-            given["body"] = inputs.load(self.body, inputs.json_body(request))
+            given["body"] = inputs.load_body(self.body, request)
         for throttle, by in self.throttles:
             node.limits.throttle(throttle, caller.id if caller and by == "caller" else address)
         key = None

@@ -1,6 +1,7 @@
 """The log: one entry for each step, holding its cause and its events."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 from msgspec import Raw, Struct
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from parlor.matches.events import Changed
 from parlor.matches.record import Match
-from parlor.sdk.events import Event
+from parlor.sdk.events import Event, has_private
 from parlor.sdk.wire import publish
 
 NO_BODY = Raw(b"{}")
@@ -56,12 +57,11 @@ def step(match: Match, now: float, cause: Cause, events: Sequence[Event], **fiel
 
 
 def tell(events: Sequence[Event], last_id: int) -> tuple[Told, ...]:
-    return tuple(_split(event, n) for n, event in enumerate(events or [Changed()], last_id + 1))
+    return tuple(map(_split, events or [Changed()], count(last_id + 1)))
 
 
 def _split(event: Event, event_id: int) -> Told:
-    public, own = event.data(None), event.data(event.seat)
     private = {}
-    if event.seat is not None and len(own) > len(public):
-        private[event.seat] = Raw(publish(own))
-    return Told(event_id, event.type, Raw(publish(public)), event.seat, private)
+    if event.seat is not None and has_private(event):
+        private[event.seat] = Raw(publish(event.data(event.seat)))
+    return Told(event_id, event.type, Raw(publish(event.data(None))), event.seat, private)

@@ -3,6 +3,7 @@
 import dataclasses
 import logging
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Raw
@@ -14,7 +15,7 @@ from parlor.matches.log import Cause, Change, step
 from parlor.matches.record import Match
 from parlor.sdk import Event, Move, NotNow, Refusal
 from parlor.sdk.game import AnyGame
-from parlor.sdk.position import Terms
+from parlor.sdk.position import Clock, Terms
 from parlor.sdk.referee import AnyPosition, Referee, Ruling
 from parlor.sdk.wire import body_of, publish, unpack
 
@@ -37,8 +38,12 @@ class blaming:
 
 
 def referee_of(match: Match, game: AnyGame) -> Referee:
-    options = unpack(match.options, game.options_type)
-    return Referee(game, Terms(match.seed, len(match.seats), options, match.clock))
+    return _referee(game, match.seed, len(match.seats), bytes(match.options), match.clock)
+
+
+@lru_cache(maxsize=4096)
+def _referee(game: AnyGame, seed: str, seats: int, options: bytes, clock: Clock) -> Referee:
+    return Referee(game, Terms(seed, seats, unpack(options, game.options_type), clock))
 
 
 def position_of(match: Match) -> AnyPosition:

@@ -43,6 +43,11 @@ def visible_fields(kind: type, own: bool) -> tuple[str, ...]:
     )
 
 
+def has_private(event: Event) -> bool:
+    kind: Any = event.__class__
+    return len(visible_fields(kind, True)) > len(visible_fields(kind, False))
+
+
 @dataclass(frozen=True)
 class TimedOut(Event):
     """The seat's time ran out, and the referee moved for it."""

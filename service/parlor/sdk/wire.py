@@ -29,7 +29,12 @@ def publish(value: object) -> bytes:
 
 def body_of(move: Any) -> bytes:
     """A move as a client posts it. A field named for a keyword, as `from_` is, loses its `_`."""
-    return publish({each.name.removesuffix("_"): getattr(move, each.name) for each in fields(move)})
+    return publish({key: getattr(move, name) for key, name in _keys_of(move.__class__)})
+
+
+@cache
+def _keys_of(kind: Any) -> list[tuple[str, str]]:
+    return [(each.name.removesuffix("_"), each.name) for each in fields(kind)]
 
 
 def move_from(body: Mapping[str, object], kind: type[T]) -> T:

@@ -11,13 +11,12 @@ monkey.patch_all()
 import atexit  # noqa: E402
 import os  # noqa: E402
 import resource  # noqa: E402
-import shutil  # noqa: E402
-import tempfile  # noqa: E402
 from contextlib import ExitStack  # noqa: E402
 from functools import cache  # noqa: E402
 from typing import Any  # noqa: E402
 
-from parlor import logs  # noqa: E402
+from parlor import logs, tallies  # noqa: E402
+from parlor.api import metrics  # noqa: E402
 from parlor.server.ushers import Ushers  # noqa: E402
 from parlor.store.opening import database_of  # noqa: E402
 
@@ -26,9 +25,6 @@ _ushers = cache(Ushers)
 _master = os.getpid()
 atexit.register(lambda: _until_exit.close() if os.getpid() == _master else None)
 
-# prometheus_client reads this when it is imported.
-os.environ["PROMETHEUS_MULTIPROC_DIR"] = _metrics = tempfile.mkdtemp(prefix="parlor-metrics-")
-_until_exit.callback(shutil.rmtree, _metrics, ignore_errors=True)
 logs.configure()
 
 _files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1] % 2**32, 65_536)
@@ -44,6 +40,7 @@ logger_class = "parlor.server.worker.Logger"
 
 
 def on_starting(arbiter: Any) -> None:
+    tallies.folder()
     _until_exit.enter_context(database_of(arbiter.app.wsgi().extensions["parlor"].settings))
 
 
@@ -60,6 +57,4 @@ def pre_fork(arbiter: Any, worker: Any) -> None:
 
 
 def child_exit(arbiter: Any, worker: Any) -> None:
-    from prometheus_client import multiprocess
-
-    multiprocess.mark_process_dead(worker.pid)  # type: ignore[no-untyped-call]
+    metrics.worker_ended(worker.pid)

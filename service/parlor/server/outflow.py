@@ -7,6 +7,8 @@ from typing import Any
 from wsgiref.handlers import format_date_time
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
+from parlor.wake import after_the_others
+
 Headers = list[tuple[str, str]]
 
 
@@ -49,8 +51,10 @@ def _head(
 
 
 def _send(client: socket, data: bytes) -> None:
-    """One `send` nearly always does, and costs a third of gevent's `sendall`."""
-    sent = client.send(data)
+    """A send may give the core to its reader, such as a proxy, and empty the worker's caches. So
+    a batch of moves is rendered first and then sent in a run, which is a tenth quicker."""
+    after_the_others()
+    sent = client.send(data)  # One nearly always does, at a third of the cost of `sendall`.
     if sent < len(data):
         client.sendall(data[sent:])
 

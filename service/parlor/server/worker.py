@@ -9,7 +9,6 @@ import socket
 import sys
 import time
 from contextlib import closing, suppress
-from itertools import count
 from typing import Any
 from wsgiref.types import WSGIEnvironment
 
@@ -82,19 +81,18 @@ class Worker(GeventWorker):  # type: ignore[misc]
             self._idle.pop(client, None)
 
     def _converse(self, client: socket.socket, intake: Intake) -> None:
-        for served in count(1):
+        plain = not self.cfg.is_ssl
+        while True:
             self._idle[client] = time.monotonic(), intake
             request = intake.next()
             self._idle.pop(client, None)
             if not request:
                 return
-            movable = intake.holds_nothing and self.alive and not self.cfg.is_ssl
+            movable = intake.holds_nothing and self.alive and plain
             if movable and self.ushers.show_elsewhere(self.door, client, request):
                 return
             if not self._answer(client, request):
                 return
-            if served % 16 == 0 and not movable:
-                gevent.sleep(0)  # A client that pipelines must not have the worker to itself.
 
     def _answer(self, client: socket.socket, request: Request) -> bool:
         """Returns whether the connection can take another."""

@@ -3,6 +3,7 @@
 from collections import deque
 from contextlib import suppress
 
+import gevent
 from msgspec import Struct
 from psycopg.errors import DeadlockDetected, LockNotAvailable, UniqueViolation
 from sqlalchemy.exc import DBAPIError, OperationalError
@@ -19,6 +20,8 @@ class Waiting(Struct):
     done: Wake
     outcome: bool | Exception = False
 
+
+GOOD_BATCH = 32
 
 # Every row is found by its key. A plan made while the tables were small must not say otherwise.
 _PLAN_ONCE = """
@@ -50,7 +53,17 @@ class Writer:
     def run(self) -> None:
         while self._work.wait():
             while self._queue:
+                self._gather()
                 self._commit(self._next_batch())
+
+    def _gather(self) -> None:
+        """Let the requests that have already arrived join in, since a statement costs about what
+        four of its steps do. Nothing is waited for."""
+        queued = 0
+        while queued < len(self._queue) < GOOD_BATCH:
+            queued = len(self._queue)
+            gevent.idle(priority=2)  # The highest, so it returns after one look at the sockets.
+            gevent.sleep(0)
 
     def _next_batch(self) -> list[Waiting]:
         batch: dict[str, Waiting] = {}
