@@ -22,6 +22,7 @@ from parlor.lines import Lines
 from parlor.settings import Settings
 from parlor.store import hints
 from parlor.store.database import OUTAGES, Database, after_commit
+from parlor.store.writer import Writer
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +40,11 @@ class Node:
         self.archive = Archive(database, catalogue)
         self.history = History(self.archive, catalogue)
         self.feeds = Feeds(self.archive, self.listener)
-        self.hall = Hall(database, catalogue, self.archive, self.feeds)
+        writer = Writer(database, self.listener)
+        self.hall = Hall(database, catalogue, self.archive, self.feeds, writer)
         self.hall.effects.append(partial(record_members, settings))
         timekeeper = Timekeeper(database, catalogue, self.hall)
-        workers = (self.listener, self.hall.writer, self.feeds, self.lines, self.janitor)
+        workers = (self.listener, writer, self.feeds, self.lines, self.janitor)
         self.background: list[Callable[[], object]] = [each.run for each in workers]
         """Loops for each worker to run. One that raises is started again."""
         self.background += [database.watchdog.run, self.lines.beat]

@@ -36,14 +36,19 @@ MOST_TRIES = 20
 
 class Hall:
     def __init__(
-        self, database: Database, catalogue: Catalogue, archive: Archive, feeds: Feeds
+        self,
+        database: Database,
+        catalogue: Catalogue,
+        archive: Archive,
+        feeds: Feeds,
+        writer: Writer,
     ) -> None:
         self._database = database
         self._catalogue = catalogue
         self._archive = archive
         self._queues = Queues()
         self._feeds = feeds
-        self.writer = Writer(database)
+        self._writer = writer
         self.effects: list[Callable[[Session, Change], object]] = []
         """Run in the transaction of each milestone (see `is_milestone`). One may refuse it."""
         self.watchers: list[Callable[[Update], object]] = [feeds.stepped]
@@ -135,7 +140,7 @@ class Hall:
                     return self._write(change, key, timed, own)
             except IntegrityError:  # The key went to another match meanwhile.
                 return None
-        elif self.writer.write(swap_for(change, key, timed)):
+        elif self._writer.write(swap_for(change, key, timed)):
             self._announce(update)
         else:
             return None

@@ -8,9 +8,9 @@ from msgspec import Struct
 from psycopg.errors import DeadlockDetected, LockNotAvailable, UniqueViolation
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from parlor.store.database import Database
+from parlor.store.database import OUTAGES, Database
 from parlor.store.direct import Direct
-from parlor.store.hints import MOST_BYTES
+from parlor.store.hints import MOST_BYTES, Listener
 from parlor.store.swap import Swap, swap_batch
 from parlor.wake import Wake
 
@@ -30,12 +30,14 @@ SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off
 """
 # A notice needs its player's lock, which a frozen node may hold. Such a batch counts as lost, and
 # in the end the one step that has to wait does so in a transaction of its own.
-_WAIT_LITTLE = "SET lock_timeout = '200ms'"
+# A statement timeout could strike between the commit and its hints. The watchdog does instead.
+_WAIT_LITTLE = "SET lock_timeout = '200ms'; SET statement_timeout = 0"
 
 
 class Writer:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, listener: Listener) -> None:
         self._database = database
+        self._listener = listener
         self._link: Direct | None = None
         self._queue: deque[Waiting] = deque()
         self._work = Wake()
@@ -81,11 +83,13 @@ class Writer:
         except Exception as error:
             cause = error.orig if isinstance(error, DBAPIError) else None
             raced = isinstance(cause, UniqueViolation | DeadlockDetected)
-            if len(batch) > 1 and (raced or not isinstance(error, OperationalError)):
+            if len(batch) > 1 and (raced or not isinstance(error, OUTAGES)):
                 for alone in batch:
                     self._commit([alone])
                 return
             if not raced and not isinstance(cause, LockNotAvailable):
+                if isinstance(error, OUTAGES):
+                    self._listener.hints_lost()
                 for waiting in batch:
                     waiting.outcome = error
                     waiting.done.set()
