@@ -22,7 +22,7 @@ _STILL_VALID = select(TokenRow.id).where(TokenRow.id == any_(bindparam("ids", ty
 
 
 class Line:
-    """Its reader waits on `wake`, which a heartbeat only nudges, and must stop once it is `cut`."""
+    """Its reader waits on `wake`, and must stop once it is `cut`."""
 
     __slots__ = ("closed", "cut", "owner", "token_id", "wake")
 
@@ -87,7 +87,7 @@ class Lines:
                     break
                 _, line = self._beats.popleft()
                 if not line.closed:
-                    line.wake.nudge()
+                    line.wake.set(news=False)
                     self._beats.append((now + HEARTBEAT_SECONDS, line))
             gevent.sleep(0.001)
 

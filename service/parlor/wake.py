@@ -8,29 +8,26 @@ _READ = 1
 class Wake:
     """An event for one waiter at a time."""
 
-    __slots__ = ("_waiter", "is_set")
+    __slots__ = ("_news", "_waiter")
 
     def __init__(self) -> None:
-        self.is_set = False
+        self._news = False
         self._waiter: Waiter[None] | None = None
 
-    def set(self) -> None:
-        self.is_set = True
-        self.nudge()
-
-    def nudge(self) -> None:
-        """End the present wait, if there is one, without setting."""
+    def set(self, news: bool = True) -> None:
+        """Without `news`, it only ends the present wait, if there is one."""
+        self._news |= news
         if waiter := self._waiter:
             self._waiter = None
             waiter.hub.loop.run_callback(waiter.switch, None)
 
     def wait(self) -> bool:
-        """Whether it was set, and not just nudged. It is then clear again."""
-        if not self.is_set:
+        """Whether it was set with news since the last wait."""
+        if not self._news:
             self._waiter = Waiter()
             self._waiter.get()
-        was_set, self.is_set = self.is_set, False
-        return was_set
+        news, self._news = self._news, False
+        return news
 
 
 def after_the_others() -> None:

@@ -1,11 +1,12 @@
 """Flask, less the work that it would repeat for every request."""
 
 from collections.abc import Mapping
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, cast
 
-from flask import Flask, Request
+from flask import Flask, Request, Response, appcontext_tearing_down, request_tearing_down
 from flask.sessions import NullSession, SessionInterface
+from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 from werkzeug.routing import MapAdapter, Rule
 
@@ -25,12 +26,37 @@ class Application(Flask):
 
     def __init__(self) -> None:
         super().__init__("parlor", static_folder=None)
+        self.ensure_sync = lru_cache(1024)(self.ensure_sync)  # type: ignore[method-assign]
         self.find_route = lru_cache(ROUTES_KEPT)(
             partial(self.url_map.bind("").match, return_rule=True)
         )
 
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
         return cast(MapAdapter, _Adapter(self, request)) if request else None
+
+    @cached_property
+    def _has_hooks(self) -> bool:
+        """Parlor has none, and looking for them costs a move 5%. An operator's must still run.
+
+        Flask takes no more after the first request.
+        """
+        before = self.url_value_preprocessors or self.before_request_funcs
+        teardown = self.teardown_request_funcs or self.teardown_appcontext_funcs
+        return bool(before or self.after_request_funcs or teardown)
+
+    def preprocess_request(self) -> ResponseReturnValue | None:
+        return super().preprocess_request() if self._has_hooks else None
+
+    def process_response(self, response: Response) -> Response:
+        return super().process_response(response) if self._has_hooks else response
+
+    def do_teardown_request(self, *error: Any) -> None:
+        if self._has_hooks or request_tearing_down.receivers:
+            super().do_teardown_request(*error)
+
+    def do_teardown_appcontext(self, *error: Any) -> None:
+        if self._has_hooks or appcontext_tearing_down.receivers:
+            super().do_teardown_appcontext(*error)
 
 
 class _Adapter:

@@ -34,7 +34,8 @@ class Routes(Blueprint):  # type: ignore[misc]
             def view(**path: str) -> Response:
                 current = request._get_current_object()  # type: ignore[attr-defined]
                 current.environ[OPERATION] = operation_id
-                return operation.serve(current_app.extensions["parlor"], current, path)
+                app = current_app._get_current_object()  # type: ignore[attr-defined]
+                return operation.serve(app.extensions["parlor"], current, path)
 
             view._apidoc = {"index": len(self.operations)}  # type: ignore[attr-defined]
             self.operations.append(operation)

@@ -1,12 +1,12 @@
 """Steps of a match under way."""
 
-import dataclasses
 import logging
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from parlor.catalogue import unavailable
 from parlor.errors import GameFailed
@@ -98,6 +98,6 @@ def ruled(
         viewers = (*range(len(position.bots)), None)
         views = tuple(Raw(publish(game.view(position.state, seat))) for seat in viewers)
         fields |= {"status": "finished", "final_views": views}
-        position = dataclasses.replace(position, state=None)
+        position = replace(position, state=None)
     events = [*opening, *events]
     return step(match, now, cause, events, position=position, active_at=now, failures=0, **fields)

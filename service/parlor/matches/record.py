@@ -128,7 +128,8 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def eyes(self, seat: int | None) -> int | None:
         """Whose secrets a seat's holder sees. A leaver no longer sees the hand that a bot plays."""
-        return None if self.status == "playing" and seat in self.left else seat
+        position = self.position
+        return None if position and seat in position.left and self.status == "playing" else seat
 
 
 def hash_of(seed: str) -> str:

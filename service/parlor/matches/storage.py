@@ -1,6 +1,5 @@
 """A match to and from its stored text."""
 
-import dataclasses
 import logging
 from functools import cache
 
@@ -39,7 +38,7 @@ def opened(text: str, catalogue: Catalogue) -> Match:
     try:
         if written_by < game.rules_version:
             stored = msgspec.json.encode(game.upgrade(msgspec.json.decode(stored), written_by))
-        position = dataclasses.replace(match.position, state=unpack(stored, game.state_type))
+        position = replace(match.position, state=unpack(stored, game.state_type))
     except Exception:
         log.exception("%s can't read the state of match %s", game.id, match.id, extra=IN_PLUGIN)
         return match

@@ -25,7 +25,7 @@ routes = Blueprint("play", __name__)
 
 @routes.get("/play")
 def page() -> Response:
-    return send_from_directory(STATIC, "index.html")
+    return asset("index.html")
 
 
 @routes.get("/play/")
@@ -36,11 +36,7 @@ def without_slash() -> AnyResponse:
 
 @routes.get("/play/<path:name>")
 def asset(name: str) -> Response:
-    return send_from_directory(STATIC, name)
-
-
-@routes.after_request
-def protect(response: Response) -> Response:
+    response = send_from_directory(STATIC, name)
     response.headers["Content-Security-Policy"] = POLICY
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "no-referrer"

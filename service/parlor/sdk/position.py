@@ -1,9 +1,8 @@
 """What the referee keeps about a game under way."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeVar
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from parlor.sdk.values import Level, Result
 
@@ -12,8 +11,7 @@ T = TypeVar("T")
 DAY = 86_400
 
 
-@dataclass(frozen=True, slots=True)
-class Clock:
+class Clock(Struct, frozen=True):
     """A match's timing, in seconds."""
 
     turn_seconds: Annotated[
@@ -27,8 +25,7 @@ class Clock:
     ] = None
 
 
-@dataclass(frozen=True, slots=True)
-class Terms:
+class Terms(Struct, frozen=True):
     """What is settled before the deal. With the log, it decides the whole game."""
 
     seed: str
@@ -37,8 +34,7 @@ class Terms:
     clock: Clock
 
 
-@dataclass(frozen=True, slots=True)
-class Position(Generic[T]):
+class Position(Struct, Generic[T], frozen=True):
     """A game's state, with its clocks and who is still in it."""
 
     state: T

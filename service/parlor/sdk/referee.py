@@ -3,10 +3,13 @@
 The service and the conformance kit both play through this, so the kit proves what is served.
 """
 
+import dataclasses
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
+
+from msgspec.structs import replace
 
 from parlor.sdk.actions import Move
 from parlor.sdk.events import Event, Left, TimedOut
@@ -87,7 +90,7 @@ class Referee:
         """End a match that nobody is playing. The people whom it waited on lose."""
         absent = tuple(seat for seat in at.to_act if not at.bots[seat])
         at = replace(at, left=at.left + absent)
-        standing = replace(self.game.standing(at.state), reason="abandoned")
+        standing = dataclasses.replace(self.game.standing(at.state), reason="abandoned")
         events = [Left("abandoned", seat=seat) for seat in absent]
         return self._finish(at, standing, events)
 
@@ -198,7 +201,7 @@ class Referee:
         if result.winners and not winners:
             stayed = {s: score for s, score in enumerate(result.scores) if s not in at.left}
             winners = [seat for seat, score in stayed.items() if score == max(stayed.values())]
-        result = replace(result, winners=tuple(winners))
+        result = dataclasses.replace(result, winners=tuple(winners))
         over = replace(
             at,
             steps=at.steps + 1,

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import get_args
+
+from msgspec.structs import replace
 
 from parlor.sdk.game import AnyGame, Game
 from parlor.sdk.kit.failure import Nonconformance, require

@@ -1,8 +1,10 @@
 """A game at a table with no server and a make-believe clock."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from parlor.sdk.actions import Move
 from parlor.sdk.events import Event
@@ -47,7 +49,7 @@ class Scene:
 
     def arrange(self, **changes: object) -> "Scene":
         """Set fields of the state, to lay the pieces out for a scene."""
-        state = replace(self.state, **changes)
+        state = dataclasses.replace(self.state, **changes)
         self.position = replace(
             self.position,
             state=state,
