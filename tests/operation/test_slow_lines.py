@@ -115,12 +115,28 @@ def follow(server, nginx, site):
     return ticket, before.count(":"), after.count(":")
 
 
+def hurried(seconds):
+    """The command for a server that lets a connection idle or stall only this long."""
+    setting = (
+        f"import parlor.server.config, parlor.server.worker as w; w.SOCKET_SECONDS = {seconds}"
+    )
+    program = f"{setting}; from parlor.cli import main; main()"
+    return [sys.executable, "-c", program, "serve", "--port=0", "--workers=1"]
+
+
+def test_an_idle_connection_is_closed_and_a_waiting_one_is_not(database, toy):
+    with Server(database, command=hurried(0.5), **toy) as server:
+        with connect(server) as silent, connect(server) as served:
+            served.sendall(b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n")
+            assert server.guest().ok("GET", "/v1/inbox?wait=1.5")["items"] == []
+            assert b"keep-alive" in served.recv(1000)
+            assert (silent.recv(1), served.recv(1)) == (b"", b"")
+        assert server.anonymous.get("/healthz").is_success
+
+
 def test_a_slow_reader_is_dropped_with_little_queued_and_can_resume(database, tmp_path):
-    hurried = "import parlor.server.config, parlor.server.worker as w; w.SOCKET_SECONDS = 3"
-    program = f"{hurried}; from parlor.cli import main; main()"
-    command = [sys.executable, "-c", program, "serve", "--port=0", "--workers=1"]
     games = only(tmp_path, bulky="tests.operation.games:Bulky")
-    with Server(database, command=command, **games) as server, socket.socket() as reader:
+    with Server(database, command=hurried(3), **games) as server, socket.socket() as reader:
         match, players = server.table("bulky")
         reader.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         reader.connect(("127.0.0.1", server.port))

@@ -2,6 +2,7 @@
 
 import signal
 import time
+from functools import partial
 
 import httpx
 import psutil
@@ -42,6 +43,14 @@ def test_each_request_has_a_line_with_its_id_and_no_secret(plain):
 def test_metrics_are_closed_without_their_token(plain, proxied):
     for server, token in [(plain, None), (plain, "sesame"), (proxied, None), (proxied, "sesam")]:
         assert refused(Client(server.url, token).get("/metrics")) == (403, "metrics_closed")
+
+
+def test_a_requests_time_is_counted_in_its_bucket_and_those_above(proxied):
+    proxied.guest().ok("GET", "/v1/inbox?wait=0.3")
+    seconds = partial(metric, proxied, operation="listNotices", status="200")
+    buckets = [seconds("parlor_request_seconds_bucket", le=le) for le in ("0.25", "5.0", "+Inf")]
+    assert buckets == [0, 1, 1]
+    assert 0.3 <= seconds("parlor_request_seconds_sum") < 5
 
 
 def test_metrics_add_up_across_workers_and_outlive_them(database, toy):

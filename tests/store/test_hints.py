@@ -1,0 +1,65 @@
+"""A batch commits first, and its hints follow. These step in between, by standing in for NOTIFY."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+
+from tests.harness import Server, eventually, new_database, refused
+
+STAND_IN = """
+CREATE TABLE fate (dies boolean);
+CREATE FUNCTION public.pg_notify(channel text, hints text) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_advisory_xact_lock_shared(99);
+    PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5) FROM fate;
+    PERFORM pg_catalog.pg_notify(channel, hints);
+END $$
+"""
+
+
+@pytest.fixture(scope="module")
+def nodes(cluster):
+    url = new_database(cluster)
+    with Server(url, PARLOR_GAMES="anagrams") as migrating:
+        migrating.sql(STAND_IN)
+    url += "&options=-csearch_path%3Dpublic,pg_catalog"
+    with Server(url, PARLOR_GAMES="anagrams") as one, Server(url, PARLOR_GAMES="anagrams") as other:
+        yield one, other
+
+
+def test_a_move_whose_hints_must_wait_is_committed_meanwhile_and_made_once(nodes):
+    match, players = nodes[0].table("anagrams")
+    mover = players[match["to_act"][0]]
+    with psycopg.connect(nodes[0].database_url) as gate, ThreadPoolExecutor() as pool:
+        gate.execute("SELECT pg_advisory_xact_lock(99)")
+        move = pool.submit(mover.attempt, match, "draw")
+        eventually(lambda: mover.on(nodes[1]).read(match)["version"] > match["version"])
+        time.sleep(0.5)  # Past the wait that a batch allows for any other lock.
+        assert not move.done()
+        gate.rollback()
+        assert move.result().status_code == 200
+    assert mover.read(match)["version"] == match["version"] + 1
+
+
+def test_a_move_whose_hints_were_never_sent_still_reaches_another_nodes_readers(nodes):
+    match, players = nodes[0].table("anagrams")
+    mover, waiter = players[match["to_act"][0]], players[1 - match["to_act"][0]].on(nodes[1])
+    latest = max([0, *(notice["id"] for notice in waiter.ok("GET", "/v1/inbox")["items"])])
+    polls = {f"/v1/matches/{match['id']}/events": match["last_event_id"], "/v1/inbox": latest}
+    with ThreadPoolExecutor() as pool:
+        waits = [
+            pool.submit(waiter.ok, "GET", path, params={"after": after, "wait": 25})
+            for path, after in polls.items()
+        ]
+        time.sleep(0.5)
+        nodes[0].sql("INSERT INTO fate VALUES (true)")
+        try:
+            assert refused(mover.attempt(match, "draw", key="k")) == (503, "database_unavailable")
+        finally:
+            nodes[0].sql("DELETE FROM fate")
+        events, notices = (each.result(timeout=12)["items"] for each in waits)
+    assert events[0]["version"] == match["version"] + 1
+    assert notices[0]["type"] == "your_turn"
+    assert mover.attempt(match, "draw", key="k").headers["Idempotent-Replayed"] == "true"
