@@ -3,12 +3,13 @@
 import os
 import socket
 from contextlib import suppress
-from http import HTTPStatus
 
 import gevent
+from werkzeug import Response
 
 from parlor.api.problems import MEDIA_TYPE, problem_body
 from parlor.logs import REQUEST_ID, write_line
+from parlor.server.outflow import respond
 
 URL_BYTES = 4094
 MOST_HEADERS = 100
@@ -50,14 +51,10 @@ def reject(client: socket.socket, address: str, rejection: Rejection) -> None:
     REQUEST_ID.set(request_id := os.urandom(8).hex())
     write_line("info", "request", request_id=request_id, status=status, address=address, cause=code)
     body = problem_body(status, code, detail, {})
-    head = (
-        f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nConnection: close\r\n"
-        f"Content-Type: {MEDIA_TYPE}\r\nContent-Length: {len(body)}\r\n"
-        f"X-Request-Id: {request_id}\r\n\r\n"
-    )
+    reply = Response(body, status, {"X-Request-Id": request_id}, content_type=MEDIA_TYPE)
     # Closing on unread bytes resets the connection, and the client may lose the answer.
     with suppress(OSError), gevent.Timeout(2, False):
-        client.sendall(head.encode() + body)
+        respond(reply, {"REQUEST_METHOD": "GET", "SERVER_PROTOCOL": "HTTP/1.1"}, client, keep=False)
         client.shutdown(socket.SHUT_WR)
         while client.recv(65_536):
             gevent.sleep(0.001)
