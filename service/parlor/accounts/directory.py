@@ -1,6 +1,6 @@
 """Finding another player. To one app, another's players don't exist."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from parlor.accounts.models import AccountRow
@@ -9,10 +9,11 @@ from parlor.matches.record import Person
 from parlor.store.models import PlayerRow
 
 NO_PLAYER = {404: ["player_not_found"]}
+_PLAYER = select(PlayerRow).filter_by(id=bindparam("id"), app_id=bindparam("app"))
 
 
 def player_in(session: Session, app_id: str, player_id: str | None) -> PlayerRow:
-    player = session.scalar(select(PlayerRow).filter_by(id=player_id, app_id=app_id))
+    player = session.scalar(_PLAYER, {"id": player_id, "app": app_id})
     if not player:
         raise no_such_player()
     return player

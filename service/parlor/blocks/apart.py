@@ -3,12 +3,17 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import ColumnElement, exists, or_, select
+from sqlalchemy import ColumnElement, any_, bindparam, exists, or_, select
 from sqlalchemy.orm import Session
 
 from parlor.blocks.models import BlockRow
 from parlor.matches.log import Change
 from parlor.sdk import NotNow
+
+_AMONG = any_(bindparam("among"))
+_PAIRS = select(BlockRow.player_id, BlockRow.blocked_id).filter_by(
+    player_id=_AMONG, blocked_id=_AMONG
+)
 
 
 def blocks(player_id: Any, other_id: Any) -> ColumnElement[bool]:
@@ -22,10 +27,7 @@ def at_odds(one: Any, other: Any) -> ColumnElement[bool]:
 
 def quarrels(session: Session, player_ids: Collection[str]) -> set[frozenset[str]]:
     """The pairs among these players who must be kept apart."""
-    pairs = select(BlockRow.player_id, BlockRow.blocked_id).where(
-        BlockRow.player_id.in_(player_ids), BlockRow.blocked_id.in_(player_ids)
-    )
-    return {frozenset(pair) for pair in session.execute(pairs)}
+    return {frozenset(pair) for pair in session.execute(_PAIRS, {"among": list(player_ids)})}
 
 
 def require_peace(session: Session, newcomers: Collection[str], seated: Collection[str]) -> None:

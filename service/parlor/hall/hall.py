@@ -32,6 +32,7 @@ Decide = Callable[[Match, float], Change | None]
 
 OPTIMISTIC_TRIES = 2
 MOST_TRIES = 20
+_OPEN = insert(MatchRow).execution_options(dml_strategy="raw")
 
 
 class Hall:
@@ -59,7 +60,7 @@ class Hall:
         match = change.match
         row = {name: getattr(match, name) for name in ("id", "game", "app_id", "invite_code")}
         row |= {"created_at": ids.moment(match.created_at)}
-        session.execute(insert(MatchRow).values(row))
+        session.execute(_OPEN, row)
         update = self._write(change, None, False, session)
         assert update, "Nobody else can see the new row."
         return update

@@ -1,6 +1,6 @@
 """Keeping track of who is in a match and who may join, within each player's quotas."""
 
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from parlor.errors import Missing, TooMany
@@ -10,6 +10,15 @@ from parlor.matches.record import Match
 from parlor.settings import Settings
 from parlor.store.models import MatchRow, MemberRow, PlayerRow
 
+_FORGET = delete(MemberRow).filter_by(match_id=bindparam("match"))
+_RECORD = insert(MemberRow).execution_options(dml_strategy="raw")
+_OPEN = select(func.count()).where(MemberRow.player_id == PlayerRow.id, MemberRow.open)
+_ROOM = select(
+    PlayerRow.id,
+    _OPEN.label("open"),
+    _OPEN.where(MemberRow.seat.is_(None)).label("watched"),
+).where(PlayerRow.id == bindparam("player"))
+
 
 def record_members(settings: Settings, session: Session, change: Change) -> None:
     match = change.match
@@ -17,7 +26,8 @@ def record_members(settings: Settings, session: Session, change: Change) -> None
     newcomers = places.keys() - (_places(change.before) if change.before.version else ())
     for player_id in newcomers:
         _check_room(settings, session, player_id, watching=places[player_id] is None)
-    session.execute(delete(MemberRow).where(MemberRow.match_id == match.id))
+    if change.before.version:
+        session.execute(_FORGET, {"match": match.id})
     rows = [
         {
             "match_id": match.id,
@@ -30,7 +40,7 @@ def record_members(settings: Settings, session: Session, change: Change) -> None
         for player_id, seat in places.items()
     ]
     if rows:
-        session.execute(insert(MemberRow), rows)
+        session.execute(_RECORD, rows)
     if match.invite_code != change.before.invite_code:
         session.execute(
             update(MatchRow).filter_by(id=match.id).values(invite_code=match.invite_code)
@@ -43,16 +53,14 @@ def _places(match: Match) -> dict[str, int | None]:
 
 
 def _check_room(settings: Settings, session: Session, player_id: str, watching: bool) -> None:
-    theirs = select(func.count()).where(MemberRow.player_id == player_id, MemberRow.open)
-    counts = (theirs.scalar_subquery(), theirs.where(MemberRow.seat.is_(None)).scalar_subquery())
-    row = session.execute(select(*counts).where(PlayerRow.id == player_id)).first()
+    row = session.execute(_ROOM, {"player": player_id}).first()
     if not row:
         raise Missing("player_not_found", "That player has deleted their account.")
     if settings.rate_limits == "off":
         return
-    if row[0] >= settings.open_matches:
+    if row.open >= settings.open_matches:
         detail = f"A player may be in {settings.open_matches} open matches at once."
         raise TooMany("too_many_matches", detail, retry_after=60)
-    if watching and row[1] >= settings.bot_matches:
+    if watching and row.watched >= settings.bot_matches:
         detail = f"A player may run {settings.bot_matches} bot-only matches at once."
         raise TooMany("too_many_bot_matches", detail, retry_after=60)

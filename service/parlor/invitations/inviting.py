@@ -1,6 +1,6 @@
 """An invitation's life. It follows its lobby: however its player is seated, it is accepted."""
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from parlor.accounts.directory import player_in
@@ -19,6 +19,10 @@ from parlor.store.players import lock_players
 
 INVITING = Throttle("invitations", burst=30, seconds=20)
 
+_TO_MATCH = select(InvitationRow).filter_by(match_id=bindparam("match"))
+_ASKED = _TO_MATCH.filter_by(to_id=bindparam("player"))
+_PENDING = _TO_MATCH.filter_by(status="pending").with_for_update()
+
 
 def hold(node: Node, session: Session, match_id: str) -> Match:
     """The match, which nobody else can change until the commit."""
@@ -36,7 +40,7 @@ def invite(
         raise NotNow("already_seated", "That player already has a seat in this match.")
     # A block between the guest and someone else at the table is not the sender's to learn of.
     require_peace(session, [to_id], [sender.id])
-    for earlier in session.scalars(select(InvitationRow).filter_by(match_id=match.id, to_id=to_id)):
+    for earlier in session.scalars(_ASKED, {"match": match.id, "player": to_id}):
         if earlier.status == "pending":
             return earlier
         if earlier.status == "declined":
@@ -74,8 +78,7 @@ def settle_invitations(session: Session, change: Change) -> None:
     if before.status != "waiting" or not before.version:
         return
     seated = match.people.values()
-    pending = select(InvitationRow).filter_by(match_id=match.id, status="pending")
-    for invitation in session.scalars(pending.with_for_update()).all():
+    for invitation in session.scalars(_PENDING, {"match": match.id}).all():
         if invitation.to_id in seated:
             invitation.status = "accepted"
             _tell(session, match, invitation, "accepted")

@@ -9,33 +9,32 @@ from functools import partial
 from itertools import takewhile
 
 import gevent
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import func, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.exc import OperationalError
-from sqlalchemy.orm import Session
 
 from parlor import ids
 from parlor.accounts import tokens
-from parlor.accounts.models import AccountRow
-from parlor.apps.models import AppPlayerRow
-from parlor.chat.models import MessageRow
 from parlor.chat.rewriting import erase_messages
 from parlor.errors import Missing
-from parlor.invitations.models import InvitationRow
 from parlor.matches.record import Person
 from parlor.node import Node
+from parlor.privacy import traces
 from parlor.privacy.models import ErasureRow
 from parlor.privacy.steps import NAMELESS, anonymise, withdraw
 from parlor.sdk import Refusal
-from parlor.store.models import KeyRow, MemberRow, NoticeRow, PlayerRow
 from parlor.store.players import lock_players
-from parlor.tickets.models import TicketRow
 
 REQUEST_SECONDS = 2
 """How long a request works on it, before leaving the rest to the background."""
 LOOK_SECONDS = 2
 LEASE = timedelta(seconds=30)
-AT_ONCE = 50
+_BEGIN = (
+    insert(ErasureRow)
+    .values(leased_until=func.now() + LEASE)
+    .on_conflict_do_nothing()
+    .execution_options(dml_strategy="raw")
+)
 
 
 class Eraser:
@@ -45,14 +44,10 @@ class Eraser:
     def erase(self, player_id: str) -> None:
         with self._node.database.transaction() as session:
             lock_players(session, [player_id])
-            renamed = update(PlayerRow).filter_by(id=player_id).values(name=NAMELESS)
-            if not session.scalar(renamed.returning(PlayerRow.id)):
+            if not traces.disown(session, player_id):
                 return
             tokens.revoke(self._node, session, player_id)
-            for table in (AccountRow, AppPlayerRow):
-                session.execute(delete(table).filter_by(player_id=player_id))
-            job = insert(ErasureRow).values(player_id=player_id, leased_until=func.now() + LEASE)
-            session.execute(job.on_conflict_do_nothing())
+            session.execute(_BEGIN, {"player_id": player_id})
         with suppress(OperationalError):  # The job is committed, so it will be finished.
             self._work(player_id, REQUEST_SECONDS)
 
@@ -72,12 +67,10 @@ class Eraser:
             with self._node.database.transaction() as session:
                 # With this lock, nobody can seat or invite them between the last look and the end.
                 lock_players(session, [player_id])
-                unattached, match_ids = (
-                    _detach(session, player_id),
-                    _still_naming(session, player_id),
-                )
+                unattached = traces.detach(session, player_id)
+                match_ids = traces.still_naming(session, player_id)
                 if unattached and not match_ids:
-                    _delete(session, player_id)
+                    traces.remove(session, player_id)
                     return
             for match_id in takewhile(lambda _: ids.now() < until, match_ids):
                 self._take_out(Person(player_id, NAMELESS, ""), match_id)
@@ -94,34 +87,3 @@ class Eraser:
         with suppress(Missing):  # It was pruned just now.
             # `timed` leaves a due deadline for later, as that would need the plugin.
             hall.change(match_id, partial(anonymise, player), timed=True)
-
-
-def _detach(session: Session, player_id: str) -> bool:
-    """Delete their tickets and invitations, and say whether all went.
-
-    Whoever holds one may be waiting for the player's lock, so it is skipped, not waited for.
-    """
-    party = (InvitationRow.from_id == player_id) | (InvitationRow.to_id == player_id)
-    left = False
-    for table, theirs in ((TicketRow, TicketRow.player_id == player_id), (InvitationRow, party)):
-        free = select(table.id).where(theirs).with_for_update(skip_locked=True)
-        session.execute(delete(table).where(table.id.in_(free)))
-        left |= bool(session.scalar(select(table.id).where(theirs).limit(1)))
-    return not left
-
-
-def _still_naming(session: Session, player_id: str) -> list[str]:
-    """Open matches come first, as people are waiting. Last come lobbies that they only spoke in."""
-    places = select(MemberRow.match_id).filter_by(player_id=player_id)
-    spoken_in = select(MessageRow.match_id).filter_by(player_id=player_id).distinct()
-    for matches in (places.where(MemberRow.open), places, spoken_in):
-        if found := session.scalars(matches.limit(AT_ONCE)).all():
-            return list(found)
-    return []
-
-
-def _delete(session: Session, player_id: str) -> None:
-    """Every other table follows by its foreign key."""
-    session.execute(delete(NoticeRow).filter_by(player_id=player_id))
-    session.execute(delete(KeyRow).filter_by(owner=player_id))
-    session.execute(delete(PlayerRow).filter_by(id=player_id))

@@ -64,7 +64,7 @@ def export_of(database: Database, caller: Caller) -> Export:
     def theirs(table: Any) -> Any:
         return select(table).filter_by(player_id=caller.id)
 
-    with database.transaction() as session:
+    with database.reading() as session:
         player = player_in(session, caller.app_id, caller.id)
         username = session.scalar(theirs(AccountRow.username))
         external_id = session.scalar(theirs(AppPlayerRow.external_id))
@@ -102,7 +102,7 @@ def _every(
     items: list[Item] = []
     cursor = None
     while True:
-        with database.transaction() as session:
+        with database.reading() as session:
             page = newest_first(session, PageQuery(cursor=cursor, limit=AT_ONCE), rows, order, item)
         items += map(encoded, page.items)
         if not (cursor := page.next):

@@ -68,6 +68,10 @@ class Database:
             result = connection.execute(statement, parameters)
             return result.all() if result.returns_rows else []
 
+    def reading(self) -> Session:
+        """For queries that need no transaction, and so none of its round trips. Close it."""
+        return Session(self.engine)
+
     @contextmanager
     def transaction(self) -> Iterator[Session]:
         """While you hold one, use it for every query: waiting on a second can drain the pool."""

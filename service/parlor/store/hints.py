@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 
 import gevent
-from sqlalchemy import event, func, select
+from sqlalchemy import bindparam, event, func, select
 from sqlalchemy.orm import Session
 
 from parlor.store.database import Database
@@ -23,6 +23,7 @@ MATCH, INBOX, PLAYER = "m", "i", "p"
 """Topics: a match took a step; a player has a notice; a player's name or tokens changed."""
 _LOST = "l"
 """Some hints may never have been sent."""
+_NOTIFY = select(func.pg_notify(CHANNEL, bindparam("hint")))
 
 
 def this_worker() -> str:
@@ -36,7 +37,7 @@ def _name_of(pid: int) -> str:
 
 def send(session: Session, topic: str, subject: str) -> None:
     """Every worker, this one included, hears of it when the session commits."""
-    session.execute(select(func.pg_notify(CHANNEL, f"{this_worker()} {topic}:{subject}")))
+    session.execute(_NOTIFY, {"hint": f"{this_worker()} {topic}:{subject}"})
 
 
 class Listener:

@@ -9,6 +9,8 @@ from sqlalchemy.orm import Session
 from parlor.store import hints
 from parlor.store.models import NoticeRow
 
+_POST = insert(NoticeRow).execution_options(dml_strategy="raw")
+
 
 def post_notices(
     session: Session, player_ids: Iterable[str], app_id: str, kind: str, data: Mapping[str, Any]
@@ -16,5 +18,5 @@ def post_notices(
     """`data` goes to webhooks too, so it must hold nothing secret."""
     for player_id in sorted(player_ids):
         row = {"player_id": player_id, "id": 0, "app_id": app_id, "type": kind, "data": data}
-        session.execute(insert(NoticeRow).values(row))
+        session.execute(_POST, row)
         hints.send(session, hints.INBOX, player_id)
