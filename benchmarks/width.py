@@ -105,7 +105,7 @@ def leaving(server: Server, crowd: Crowd) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     rounds = parser.parse_args().rounds
     environ = {"PARLOR_METRICS_TOKEN": "benchmark", "PARLOR_WEBHOOK_NETWORKS": "127.0.0.1/32"}
     with (
@@ -124,6 +124,7 @@ def main() -> None:
                 tour.accounts(server)
                 tour.lobbies(crowds[watch.size].backend)
                 tour.app(crowds[watch.size].backend, receiver.url)
+                tour.rare_actions(server)
                 for game in games:
                     tour.game(server, game, seed)
         watch.size = ""

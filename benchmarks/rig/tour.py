@@ -116,3 +116,16 @@ def game(server: Server, game_id: str, seed: int) -> None:
         "phrases?name=Florence+Nightingale",
     ):
         server.anonymous.get(f"/v1/games/{game_id}/{look_up}")
+
+
+def rare_actions(server: Server) -> None:
+    """Those that a player who tries to win seldom comes to."""
+    match, [ada] = server.table("anagram-solitaire", 1)
+    ada.act(match, "give-up")
+    play_out(*server.table("savagam", 1, seed=f"{1:064x}"), seed=1)  # It needs the Reserve.
+    match, players = server.table("flinche", 2, options={"faults": "refused"}, seed=f"{0:064x}")
+    action = ""
+    while action != "pass-turn" and match["status"] == "playing":
+        player = players[match["to_act"][0]]
+        move = min(player.moves(match), key=lambda move: move["action"] == "play")
+        match = player.act(match, action := move["action"], move["body"])
