@@ -40,11 +40,12 @@ class Node:
         self.archive = Archive(database, catalogue)
         self.history = History(self.archive, catalogue)
         self.feeds = Feeds(self.archive, self.listener)
-        writer = Writer(database, self.listener)
+        repeater = hints.Repeater(database)
+        writer = Writer(database, repeater)
         self.hall = Hall(database, catalogue, self.archive, self.feeds, writer)
         self.hall.effects.append(partial(record_members, settings))
         timekeeper = Timekeeper(database, catalogue, self.hall)
-        workers = (self.listener, writer, self.feeds, self.lines, self.janitor)
+        workers = (self.listener, repeater, writer, self.feeds, self.lines, self.janitor)
         self.background: list[Callable[[], object]] = [each.run for each in workers]
         """Loops for each worker to run. One that raises is started again."""
         self.background += [database.watchdog.run, self.lines.beat]

@@ -219,3 +219,21 @@ def test_a_rolling_restart_drains_each_node(nodes):
         with player.on(other).stream(match, after=seen[-1]) as resumed:
             assert resumed.through(drawn["version"])[0] == drawn["events"]
         node.start()
+
+
+def test_a_standby_is_read_from_and_once_promoted_is_played_on(tmp_path):
+    postgres = Cluster(tmp_path)
+    with (
+        postgres.running(),
+        Server(postgres.url.render_as_string(), PARLOR_GAMES="anagrams") as node,
+    ):
+        match, mover = turn(node)
+        postgres.stop()
+        (postgres.data / "standby.signal").touch()
+        postgres.start()
+        time.sleep(4)  # It refuses LISTEN, more times than the pool has connections.
+        assert mover.read(match)["version"] == match["version"]
+        assert refused(mover.attempt(match, "draw")) == (503, "database_unavailable")
+        node.sql("SELECT pg_promote()")
+        eventually(lambda: node.anonymous.get("/readyz").is_success)
+        assert mover.act(match, "draw")["version"] == match["version"] + 1

@@ -20,12 +20,16 @@ from parlor.wake import Readable
 
 
 class Direct:
-    """It raises SQLAlchemy's errors, and a lost connection is invalidated as any other is."""
+    """It raises SQLAlchemy's errors, and closes itself if its connection is lost."""
 
     def __init__(self, engine: Engine, opening: str) -> None:
         """`opening` is the SQL that sets it up."""
         self._pooled = engine.connect()
-        self._pooled.exec_driver_sql(opening)
+        try:
+            self._pooled.exec_driver_sql(opening)
+        except BaseException:
+            self._discard()
+            raise
         link: Any = self._pooled.connection.driver_connection
         self._link: Link = link
         self._libpq = self._link.pgconn
@@ -37,11 +41,9 @@ class Direct:
         return self._pooled.closed
 
     def close(self) -> None:
-        """It is not given back to the pool, which would not expect its settings."""
         if not self.closed:
             self._readable.close()
-            self._pooled.invalidate()
-            self._pooled.close()
+            self._discard()
 
     def run(self, statement: str, parameters: Sequence[bytes] = ()) -> PGresult:
         """One statement, with `$1` and so on. It has been committed when this returns."""
@@ -66,6 +68,13 @@ class Direct:
             while notify := self._libpq.notifies():
                 yield notify.extra.decode()
             self._receive()
+
+    def _discard(self) -> None:
+        """The pool would not expect its settings, so it is not given back. And whatever ended it
+        has most likely cut the pool's idle connections too."""
+        self._pooled.invalidate()
+        self._pooled.close()
+        self._pooled.engine.pool.dispose()
 
     def _answer(self) -> PGresult:
         """The commit follows the statement's result, and may add an error of its own."""

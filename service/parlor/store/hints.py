@@ -4,7 +4,7 @@ import logging
 import os
 import secrets
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
 import gevent
@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from parlor.store.database import Database
 from parlor.store.direct import Direct
+from parlor.wake import Wake
 
 log = logging.getLogger(__name__)
 
@@ -21,8 +22,6 @@ MOST_BYTES = 7900  # Postgres takes under 8,000, and the sender's name comes fir
 
 MATCH, INBOX, PLAYER = "m", "i", "p"
 """Topics: a match took a step; a player has a notice; a player's name or tokens changed."""
-_LOST = "l"
-"""Some hints may never have been sent."""
 _NOTIFY = select(func.pg_notify(CHANNEL, bindparam("hint")))
 
 
@@ -40,6 +39,33 @@ def send(session: Session, topic: str, subject: str) -> None:
     session.execute(_NOTIFY, {"hint": f"{this_worker()} {topic}:{subject}"})
 
 
+class Repeater:
+    """A batch that failed may have committed without its hints, so they are sent again.
+
+    They go under no worker's name, for all to heed. One for a step never written costs a look.
+    """
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._owed: set[str] = set()
+        self._work = Wake()
+
+    def owe(self, hints: Iterable[str]) -> None:
+        self._owed.update(hints)
+        self._work.set()
+
+    def run(self) -> None:
+        while True:
+            while self._owed:
+                hints = self._owed.pop()
+                try:
+                    self._database.run(_NOTIFY, {"hint": f"nobody {hints}"})
+                except BaseException:
+                    self._owed.add(hints)
+                    raise
+            self._work.wait()
+
+
 class Listener:
     """One LISTEN connection for a worker. Its callbacks must not block."""
 
@@ -47,18 +73,13 @@ class Listener:
         self._database = database
         self._callbacks: dict[str, list[Callable[[str], object]]] = defaultdict(list)
         self._missed: list[tuple[str, Callable[[], object]]] = []
-        self.connected = self._has_lost_hints = False
-        self._callbacks[_LOST].append(lambda _: self._look_again(MATCH, INBOX))
+        self.connected = False
         event.listen(database.engine, "invalidate", self._disown)
 
     def on(self, topic: str, heard: Callable[[str], object], missed: Callable[[], object]) -> None:
         """`missed` is called on each new connection, since any hint may have gone by."""
         self._callbacks[topic].append(heard)
         self._missed.append((topic, missed))
-
-    def hints_lost(self) -> None:
-        """A batch may have committed without its hints. Every worker will be told to look."""
-        self._has_lost_hints = True
 
     def run(self) -> None:
         while True:
@@ -80,22 +101,9 @@ class Listener:
                     for payload in link.notifications():
                         self._dispatch(payload)
                 with gevent.Timeout(5, TimeoutError("It does not answer.")):
-                    self._beat(link)
+                    link.run("SELECT 1")
         finally:
             link.close()
-            # Whatever cut this connection has most likely cut the idle ones too.
-            self._database.engine.pool.dispose()
-
-    def _beat(self, link: Direct) -> None:
-        if not self._has_lost_hints:
-            link.run("SELECT 1")
-            return
-        self._has_lost_hints = False
-        try:
-            link.run(f"NOTIFY {CHANNEL}, 'any {_LOST}:'")
-        except BaseException:
-            self._has_lost_hints = True
-            raise
 
     def _look_again(self, *topics: str) -> None:
         for topic, missed in self._missed:

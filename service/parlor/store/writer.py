@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 
 from parlor.store.database import OUTAGES, Database
 from parlor.store.direct import Direct
-from parlor.store.hints import MOST_BYTES, Listener
+from parlor.store.hints import MOST_BYTES, Repeater
 from parlor.store.swap import Swap, swap_batch
 from parlor.wake import Wake
 
@@ -35,9 +35,9 @@ _WAIT_LITTLE = "SET lock_timeout = '200ms'; SET statement_timeout = 0"
 
 
 class Writer:
-    def __init__(self, database: Database, listener: Listener) -> None:
+    def __init__(self, database: Database, repeater: Repeater) -> None:
         self._database = database
-        self._listener = listener
+        self._repeater = repeater
         self._link: Direct | None = None
         self._queue: deque[Waiting] = deque()
         self._work = Wake()
@@ -88,8 +88,6 @@ class Writer:
                     self._commit([alone])
                 return
             if not raced and not isinstance(cause, LockNotAvailable):
-                if isinstance(error, OUTAGES):
-                    self._listener.hints_lost()
                 for waiting in batch:
                     waiting.outcome = error
                     waiting.done.set()
@@ -106,6 +104,7 @@ class Writer:
         try:
             return swap_batch(self._link, batch)
         except DBAPIError as error:
+            self._repeater.owe(step.columns.hints for step in batch)
             if error.connection_invalidated:
                 self._link = None
                 with suppress(OperationalError):
