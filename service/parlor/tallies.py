@@ -14,6 +14,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from operator import add
 from pathlib import Path
+from typing import TextIO
 
 MOST_ROWS = 100_000
 """The file is sparse, so an unused row costs nothing."""
@@ -37,8 +38,17 @@ class Tallies:
         self._kind, self._width = kind, width
         self._layout = struct.Struct(f"{width}d")
         self._rows = 0
-        self.row = cache(self._new_row)
-        """This worker's row for some labels, none of which may hold white space."""
+        self._row = cache(self._new_row)
+
+    def row(self, *labels: str) -> "memoryview[float]":
+        """This worker's row for some labels, none of which may hold white space.
+
+        If it can't have its files, the count is lost, which is better than the request.
+        """
+        try:
+            return self._row(*labels)
+        except OSError:
+            return memoryview(bytearray(self._layout.size)).cast("d")
 
     def totals(self) -> dict[tuple[str, ...], list[float]]:
         """Over all workers, past and present."""
@@ -56,16 +66,17 @@ class Tallies:
             path.unlink()
 
     @cached_property
-    def _file(self) -> tuple["memoryview[float]", Path]:
+    def _file(self) -> tuple["memoryview[float]", TextIO]:
         """A later worker may be given the same pid, so the name holds more than that."""
         descriptor, name = tempfile.mkstemp(prefix=f"{self._kind}.{os.getpid()}-", dir=folder())
         with os.fdopen(descriptor, "r+b") as file:
             file.truncate(MOST_ROWS * self._layout.size)
-            return memoryview(mmap.mmap(descriptor, 0)).cast("d"), Path(f"{name}.labels")
+            numbers = memoryview(mmap.mmap(descriptor, 0)).cast("d")
+        return numbers, Path(f"{name}.labels").open("a")
 
     def _new_row(self, *labels: str) -> "memoryview[float]":
         numbers, index = self._file
-        with index.open("a") as lines:
-            lines.write(" ".join(labels) + "\n")
+        with suppress(OSError):  # On a full disk, the line stays in the buffer for next time.
+            print(*labels, file=index, flush=True)
         self._rows += 1
         return numbers[(self._rows - 1) * self._width : self._rows * self._width]

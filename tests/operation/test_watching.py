@@ -1,5 +1,6 @@
 """Logs, metrics and readiness."""
 
+import shutil
 import signal
 import time
 from functools import partial
@@ -119,3 +120,11 @@ def test_readiness_follows_the_database_and_liveness_does_not(tmp_path, toy):
         server.sql("ALTER SYSTEM SET default_transaction_read_only = on")
         server.sql("SELECT pg_reload_conf()")
         becomes(503)
+
+
+def test_a_move_is_answered_though_the_metrics_folder_is_gone(database, tmp_path):
+    with Server(database, PARLOR_GAMES="anagrams", TMPDIR=tmp_path) as server:
+        [folder] = tmp_path.glob("parlor-metrics-*")
+        shutil.rmtree(folder)
+        match, players = server.table("anagrams")
+        assert players[match["to_act"][0]].act(match, "draw")["version"] == match["version"] + 1
