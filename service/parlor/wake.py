@@ -8,14 +8,14 @@ _READ = 1
 class Wake:
     """An event for one waiter at a time."""
 
-    __slots__ = ("_news", "_waiter")
+    __slots__ = ("_is_set", "_news", "_waiter")
 
     def __init__(self) -> None:
-        self._news = False
+        self._is_set = self._news = False
         self._waiter: Waiter[None] | None = None
 
     def set(self, news: bool = True) -> None:
-        """Without `news`, it only ends the present wait, if there is one."""
+        self._is_set = True
         self._news |= news
         if waiter := self._waiter:
             self._waiter = None
@@ -23,10 +23,10 @@ class Wake:
 
     def wait(self) -> bool:
         """Whether it was set with news since the last wait."""
-        if not self._news:
+        if not self._is_set:
             self._waiter = Waiter()
             self._waiter.get()
-        news, self._news = self._news, False
+        news, self._news, self._is_set = self._news, False, False
         return news
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from flask import request_tearing_down, url_for
+from flask import after_this_request, request_tearing_down, url_for
 
 from parlor.api.application import Application
 from parlor.api.replies import reply
@@ -21,7 +21,8 @@ def app():
     "hook", ["url_value_preprocessor", "before_request", "teardown_request", "teardown_appcontext"]
 )
 def test_an_operators_hook_runs(app, hook):
-    calls = []
+    with app.app_context():  # As an extension does, while it is set up.
+        calls = []
     getattr(app, hook)(lambda *given: calls.append(hook))
     for _ in range(2):
         assert app.test_client().get("/tables/a").json == ["/tables/a"]
@@ -36,6 +37,21 @@ def test_an_operators_hook_may_change_a_replys_headers(app):
 
     response = app.test_client().get("/hall/")
     assert (response.headers["X-Stamp"], response.content_type) == ("200 2", "application/json")
+
+
+def test_a_view_may_ask_for_a_hook_of_its_own(app):
+    @app.get("/once")
+    def once():
+        after_this_request(lambda response: reply(["replaced"]))
+        return reply([])
+
+    assert app.test_client().get("/once").json == ["replaced"]
+
+
+def test_an_operators_trusted_hosts_hold_for_a_remembered_route(app):
+    app.config["TRUSTED_HOSTS"] = ["parlor.example"]
+    for host, status in (("parlor.example", 200), ("other.example", 400)):
+        assert app.test_client().get("/hall/", headers={"Host": host}).status_code == status
 
 
 def test_a_signal_is_sent_where_there_is_no_hook(app):

@@ -1,10 +1,10 @@
 """Flask, less the work that it would repeat for every request."""
 
 from collections.abc import Mapping
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any, cast
 
-from flask import Flask, Request, Response, appcontext_tearing_down, request_tearing_down
+from flask import Flask, Request, appcontext_tearing_down, request_tearing_down
 from flask.sessions import NullSession, SessionInterface
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
@@ -32,30 +32,22 @@ class Application(Flask):
         )
 
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
-        return cast(MapAdapter, _Adapter(self, request)) if request else None
+        if not request or self.config["TRUSTED_HOSTS"]:
+            return super().create_url_adapter(request)
+        return cast(MapAdapter, _Adapter(self, request))
 
-    @cached_property
-    def _has_hooks(self) -> bool:
-        """Parlor has none, and looking for them costs a move 5%. An operator's must still run.
-
-        Flask takes no more after the first request.
-        """
-        before = self.url_value_preprocessors or self.before_request_funcs
-        teardown = self.teardown_request_funcs or self.teardown_appcontext_funcs
-        return bool(before or self.after_request_funcs or teardown)
+    # Parlor has no hooks, and Flask's search for them is a cost to each move. An operator's run.
 
     def preprocess_request(self) -> ResponseReturnValue | None:
-        return super().preprocess_request() if self._has_hooks else None
-
-    def process_response(self, response: Response) -> Response:
-        return super().process_response(response) if self._has_hooks else response
+        hooks = self.url_value_preprocessors or self.before_request_funcs
+        return super().preprocess_request() if hooks else None
 
     def do_teardown_request(self, *error: Any) -> None:
-        if self._has_hooks or request_tearing_down.receivers:
+        if self.teardown_request_funcs or request_tearing_down.receivers:
             super().do_teardown_request(*error)
 
     def do_teardown_appcontext(self, *error: Any) -> None:
-        if self._has_hooks or appcontext_tearing_down.receivers:
+        if self.teardown_appcontext_funcs or appcontext_tearing_down.receivers:
             super().do_teardown_appcontext(*error)
 
 

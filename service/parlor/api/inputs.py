@@ -56,7 +56,7 @@ def _load_json(schema: Schema, data: bytes) -> Any:
 
 
 _load_move = lru_cache(maxsize=8192)(_load_json)
-"""A game has few different moves, and they are immutable."""
+"""A game has few different moves, and its functions are pure, so they can share each."""
 
 
 def idempotency_key(request: Request, owner: str, body: object) -> Key | None:
