@@ -79,7 +79,12 @@ class Server:
         return self
 
     def start(self):
-        return self.launch().wait()
+        self.launch()
+        try:
+            return self.wait()
+        except BaseException:
+            self.kill()
+            raise
 
     def stop(self, how=signal.SIGINT):
         if self.process.poll() is None:

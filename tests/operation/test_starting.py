@@ -145,3 +145,10 @@ def test_a_data_folder_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(CannotStart, match="PARLOR_DATA_DIR"), Cluster(tmp_path / "file").running():
         pass
+
+
+def test_it_serves_on_a_python_built_on_old_headers(database, tmp_path):
+    lacking = "import _socket; vars(_socket).pop('TCP_NOTSENT_LOWAT', None)"
+    (tmp_path / "sitecustomize.py").write_text(lacking)
+    with Server(database, PARLOR_GAMES="pit", PYTHONPATH=tmp_path) as server:
+        assert server.guest().id

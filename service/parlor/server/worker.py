@@ -29,6 +29,8 @@ SOCKET_SECONDS = 80
 """How long a connection may idle, and a write stall. A load balancer's usual 60 comes first."""
 UNSENT_BYTES = 65_536
 """The kernel would queue megabytes for a slow reader before a write stalled."""
+_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25)
+"""Linux's number, since a Python built on old headers, as conda's is, lacks the name."""
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
@@ -42,7 +44,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         self.wsgi.extensions["parlor"].start()
         for listener in self.sockets:  # Connections inherit it.
             if listener.family != socket.AF_UNIX:
-                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, UNSENT_BYTES)
+                listener.setsockopt(socket.IPPROTO_TCP, _NOTSENT_LOWAT, UNSENT_BYTES)
         adopted = Group()
 
         def adopt(client: socket.socket, request: Request) -> None:
