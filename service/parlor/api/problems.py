@@ -8,6 +8,7 @@ from typing import Annotated
 from flask import Flask, Response, request
 from msgspec import Meta
 from werkzeug.exceptions import HTTPException, NotFound
+from werkzeug.http import HTTP_STATUS_CODES
 
 from parlor.catalogue import Catalogue
 from parlor.errors import Missing, Unavailable
@@ -91,13 +92,15 @@ def _problem(status: int, code: str, detail: str, facts: dict[str, object]) -> R
     return Response(problem_body(status, code, detail, facts), status, content_type=MEDIA_TYPE)
 
 
-def problem_body(status: int, code: str, detail: str, facts: dict[str, object]) -> bytes:
+def problem_body(
+    status: int, code: str, detail: str, facts: dict[str, object], request_id: str = ""
+) -> bytes:
     body = {
         **facts,
-        "title": HTTPStatus(status).phrase,
+        "title": HTTP_STATUS_CODES[status],  # Python's own differ between its versions.
         "status": status,
         "code": code,
         "detail": detail,
-        "request_id": REQUEST_ID.get(),
+        "request_id": request_id or REQUEST_ID.get(),
     }
     return publish(body)

@@ -1,11 +1,11 @@
 """What one operation was asked, and how it answered."""
 
 from dataclasses import dataclass, field
-from http import HTTPStatus
 from typing import Any
 
 import msgspec
 
+from parlor.api.problems import problem_body
 from parlor.sdk import Refusal
 from parlor.sdk.wire import publish
 
@@ -25,11 +25,5 @@ def as_json(value: object) -> Any:
 
 
 def problem_of(refusal: Refusal, status: int) -> Any:
-    standard = {
-        "title": HTTPStatus(status).phrase,
-        "status": status,
-        "code": refusal.code,
-        "detail": refusal.detail,
-        "request_id": REQUEST_ID,
-    }
-    return as_json(standard | refusal.facts)
+    body = problem_body(status, refusal.code, refusal.detail, refusal.facts, REQUEST_ID)
+    return msgspec.json.decode(body)
