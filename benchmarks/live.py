@@ -120,7 +120,8 @@ def clocks(cluster: Cluster) -> None:
                 at = [e["at"] for e in events if e["type"] in ("started", "timed_out")]
                 seconds = [datetime.fromisoformat(moment).timestamp() for moment in at]
                 late += [after - before - 1 for before, after in pairwise(seconds)]
-            [(running,)] = one.sql("SELECT count(*) FROM matches WHERE status = 'playing'")
+            playing = "SELECT count(*) FROM matches WHERE status = 'playing' AND game = 'gammut'"
+            [(running,)] = one.sql(playing)
             print(f"With {running} bot matches, timeouts are late by", spread(late), end="")
             print(f" (least {min(late) * 1000:.2f} ms)\n  a person's moves: {spread(moves)}")
 
