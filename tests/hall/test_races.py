@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 
 from tests.harness import at_once, refused
+from tests.harness.floors import one_card, open_floor
 
 
 @pytest.fixture
@@ -16,15 +17,6 @@ def spread(server, other_server):
 
 def outcomes(responses):
     return Counter(r.status_code if r.is_success else refused(r)[1] for r in responses)
-
-
-def open_floor(server, seats):
-    match, players = server.table("gammut", seats)
-    return players[match["view"]["dealer"]].act(match, "to-business"), players
-
-
-def one_card(player, match):
-    return {"cards": player.read(match)["view"]["hand"][:1]}
 
 
 def test_one_of_twenty_gets_the_last_seat(server, spread):

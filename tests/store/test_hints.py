@@ -7,13 +7,16 @@ import psycopg
 import pytest
 
 from tests.harness import Server, eventually, new_database, refused
+from tests.harness.floors import offer, open_floor, queued
 
+GAMES = {"PARLOR_GAMES": "anagrams,gammut"}
 STAND_IN = """
-CREATE TABLE fate (dies boolean);
+CREATE TABLE fate (hint text);
 CREATE FUNCTION public.pg_notify(channel text, hints text) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM pg_advisory_xact_lock_shared(99);
-    PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5) FROM fate;
+    PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5)
+    FROM fate WHERE strpos(hints, hint) > 0;
     PERFORM pg_catalog.pg_notify(channel, hints);
 END $$
 """
@@ -22,10 +25,10 @@ END $$
 @pytest.fixture(scope="module")
 def nodes(cluster):
     url = new_database(cluster)
-    with Server(url, PARLOR_GAMES="anagrams") as migrating:
+    with Server(url, **GAMES) as migrating:
         migrating.sql(STAND_IN)
     url += "&options=-csearch_path%3Dpublic,pg_catalog"
-    with Server(url, PARLOR_GAMES="anagrams") as one, Server(url, PARLOR_GAMES="anagrams") as other:
+    with Server(url, **GAMES) as one, Server(url, **GAMES) as other:
         yield one, other
 
 
@@ -54,7 +57,7 @@ def test_a_move_whose_hints_were_never_sent_still_reaches_another_nodes_readers(
             for path, after in polls.items()
         ]
         time.sleep(0.5)
-        nodes[0].sql("INSERT INTO fate VALUES (true)")
+        nodes[0].sql("INSERT INTO fate VALUES (%s)", match["id"])
         try:
             assert refused(mover.attempt(match, "draw", key="k")) == (503, "database_unavailable")
         finally:
@@ -63,3 +66,15 @@ def test_a_move_whose_hints_were_never_sent_still_reaches_another_nodes_readers(
     assert events[0]["version"] == match["version"] + 1
     assert notices[0]["type"] == "your_turn"
     assert mover.attempt(match, "draw", key="k").headers["Idempotent-Replayed"] == "true"
+
+
+def test_moves_in_a_swap_whose_fate_is_unknown_are_not_judged_again(nodes):
+    match, players = open_floor(nodes[0], 4)
+    nodes[0].sql("INSERT INTO fate VALUES (%s)", f"{match['id']}:{match['version'] + 2}")
+    try:
+        first, *rest = queued(nodes[0], match, *(offer(player, match) for player in players))
+    finally:
+        nodes[0].sql("DELETE FROM fate")
+    assert first.status_code == 200
+    assert [refused(response) for response in rest] == [(503, "database_unavailable")] * 3
+    assert players[0].read(match)["version"] == match["version"] + 4

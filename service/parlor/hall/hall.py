@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from sqlalchemy import insert
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
@@ -12,7 +13,7 @@ from parlor.catalogue import Catalogue
 from parlor.errors import Unavailable
 from parlor.hall.archive import Archive
 from parlor.hall.feeds import Feeds
-from parlor.hall.queues import Queues
+from parlor.hall.queues import Ask, Decide, Queues
 from parlor.hall.rows import is_milestone, swap_for
 from parlor.hall.update import Update
 from parlor.matches import clocks
@@ -27,11 +28,9 @@ from parlor.store.reading import LOCK_MATCH
 from parlor.store.swap import swap_one
 from parlor.store.writer import Writer
 
-Decide = Callable[[Match, float], Change | None]
-"""Judges a match at a time. It may be called again on a newer match, so it must be pure."""
-
 OPTIMISTIC_TRIES = 2
 MOST_TRIES = 20
+MOST_RIDERS = 8
 _OPEN = insert(MatchRow).execution_options(dml_strategy="raw")
 
 
@@ -61,34 +60,37 @@ class Hall:
         row = {name: getattr(match, name) for name in ("id", "game", "app_id", "invite_code")}
         row |= {"created_at": ids.moment(match.created_at)}
         session.execute(_OPEN, row)
-        update = self._write(change, None, False, session)
+        update = self._write(change, Ask(lambda match, now: change), session)
         assert update, "Nobody else can see the new row."
         return update
 
     def change_in(self, session: Session, match_id: str, decide: Decide) -> Update:
         """Take a step as part of the caller's transaction, which then holds the match's row."""
-        return self._change_locked(session, match_id, decide, None, False)
+        return self._change_locked(session, match_id, Ask(decide))
 
     def change(
         self, match_id: str, decide: Decide, key: Key | None = None, timed: bool = False
     ) -> Update:
         """Take a step in the next group commit. `timed` is for the timekeeper, under its lease."""
-        self._queues.enter(match_id)
+        ask = Ask(decide, key, timed)
+        if taken_along := self._queues.enter(match_id, ask):
+            return taken_along
         try:
             if likely := self._feeds.likely(match_id):
                 try:
-                    update = self._try(Update(likely), decide, key, timed, None)
+                    update = self._try(Update(likely), ask, None)
                     if update and update.entry:
                         return update
                 except Refusal:
                     pass  # Only a match known to be current can refuse.
             for _ in range(OPTIMISTIC_TRIES):
-                current = self._archive.load_or_repeat(match_id, key, None)
-                if update := self._try(current, decide, key, timed, None):
+                if update := self._try(
+                    self._archive.load_or_repeat(match_id, key, None), ask, None
+                ):
                     return update
             # A busy table would always beat a worker that has to reload, so queue for the row.
             with self._database.transaction() as session:
-                return self._change_locked(session, match_id, decide, key, timed)
+                return self._change_locked(session, match_id, ask)
         except Refusal:
             raise
         except BaseException:
@@ -97,56 +99,92 @@ class Hall:
         finally:
             self._queues.leave(match_id)
 
-    def _change_locked(
-        self, session: Session, match_id: str, decide: Decide, key: Key | None, timed: bool
-    ) -> Update:
+    def _change_locked(self, session: Session, match_id: str, ask: Ask) -> Update:
         session.execute(LOCK_MATCH, {"id": match_id})
         for _ in range(MOST_TRIES):
-            current = self._archive.load_or_repeat(match_id, key, session)
-            if update := self._try(current, decide, key, timed, session):
+            current = self._archive.load_or_repeat(match_id, ask.key, session)
+            if update := self._try(current, ask, session):
                 return update
         raise Unavailable("match_busy", "The match is busy. Try again.")
 
-    def _try(
-        self, known: Update, decide: Decide, key: Key | None, timed: bool, session: Session | None
-    ) -> Update | None:
+    def _try(self, known: Update, ask: Ask, session: Session | None) -> Update | None:
         """None means: load the match and try again."""
         if known.repeated:
             return known
-        match = known.match
-        now = max(ids.now(), match.at)
-        game = self._catalogue.games.get(match.game)
-        if not timed and game and (overdue := clocks.overdue(match, game, now)):
-            self._write(overdue, None, timed, session)
+        now, overdue = self._time_for(known.match, ask)
+        if overdue:
+            self._write(overdue, replace(ask, key=None), session)
             return None
-        change = decide(match, now)
-        return self._write(change, key, timed, session) if change else known
+        change = ask.decide(known.match, now)
+        return self._write(change, ask, session) if change else known
 
-    def _write(
-        self, change: Change, key: Key | None, timed: bool, session: Session | None
-    ) -> Update | None:
-        update = Update(change.match, change.entry)
-        if session:
-            if is_milestone(change):
-                # Its notices and effects each lock some of them. Piecemeal, that could deadlock.
-                lock_players(session, change.match.player_ids)
-            if not swap_one(session.connection(), swap_for(change, key, timed)):
-                return None
-            for effect in self.effects if is_milestone(change) else ():
-                effect(session, change)
-            after_commit(session, partial(self._announce, update))
-        elif is_milestone(change):
+    def _time_for(self, match: Match, ask: Ask) -> tuple[float, Change | None]:
+        """The time to judge it at, and the deadline's step if that comes first."""
+        now, game = max(ids.now(), match.at), self._catalogue.games.get(match.game)
+        return now, clocks.overdue(match, game, now) if game and not ask.timed else None
+
+    def _write(self, change: Change, ask: Ask, session: Session | None) -> Update | None:
+        if not session:
+            if not is_milestone(change):
+                return self._write_shared(change, ask)
             try:
                 with self._database.transaction() as own:
-                    return self._write(change, key, timed, own)
+                    return self._write(change, ask, own)
             except IntegrityError:  # The key went to another match meanwhile.
                 return None
-        elif self._writer.write(swap_for(change, key, timed)):
-            self._announce(update)
-        else:
+        if is_milestone(change):
+            # Its notices and effects each lock some of them. Piecemeal, that could deadlock.
+            lock_players(session, change.match.player_ids)
+        if not swap_one(session.connection(), swap_for([(ask, change)])):
             return None
+        for effect in self.effects if is_milestone(change) else ():
+            effect(session, change)
+        update = Update(change.match, change.entry)
+        after_commit(session, partial(self._announce, update))
         return update
 
-    def _announce(self, update: Update) -> None:
+    def _write_shared(self, change: Change, ask: Ask) -> Update | None:
+        """In the next group commit. If the swap is lost, its riders are still in the queue."""
+        match_id = change.match.id
+        is_own_move = change.entry.cause.kind == "move" and not ask.timed
+        riders = self._riders(change.match) if is_own_move else []
+        try:
+            if not self._writer.write(swap_for([(ask, change), *riders])):
+                return None
+        except BaseException as error:  # They may have been written, so none may be judged again.
+            for rider, _ in riders:
+                self._queues.answer(match_id, rider, _passed_on(error))
+            raise
+        update = self._announce(Update(change.match, change.entry))
+        for rider, step in riders:
+            self._queues.answer(match_id, rider, self._announce(Update(step.match, step.entry)))
+        return update
+
+    def _riders(self, match: Match) -> list[tuple[Ask, Change]]:
+        """The queued moves that can follow in the same swap, each judged on the one before.
+
+        One that would be refused waits for its turn, since this match is not yet a fact.
+        """
+        riders = []
+        for ask in self._queues.behind(match.id, MOST_RIDERS):
+            try:
+                now, overdue = self._time_for(match, ask)
+                change = None if overdue or ask.timed else ask.decide(match, now)
+            except Exception:
+                continue
+            if not change or is_milestone(change):
+                break
+            riders.append((ask, change))
+            match = change.match
+        return riders
+
+    def _announce(self, update: Update) -> Update:
         for watcher in self.watchers:
             watcher(update)
+        return update
+
+
+def _passed_on(error: BaseException) -> Exception:
+    if isinstance(error, Exception):
+        return error
+    return Unavailable("match_busy", "The move was cut short. Try again.")

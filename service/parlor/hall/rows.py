@@ -1,11 +1,13 @@
 """What a step writes."""
 
+from collections.abc import Sequence
+
+from parlor.hall.queues import Ask
 from parlor.matches.clocks import next_due
 from parlor.matches.log import Change
 from parlor.matches.notices import notices_of
 from parlor.sdk.wire import pack
 from parlor.store.hints import INBOX, MATCH
-from parlor.store.keys import Key
 from parlor.store.swap import Columns, Swap
 
 
@@ -20,17 +22,25 @@ def is_milestone(change: Change) -> bool:
     )
 
 
-def swap_for(change: Change, key: Key | None, keep_lease: bool) -> Swap:
-    match, notices = change.match, notices_of(change)
+def swap_for(steps: Sequence[tuple[Ask, Change]]) -> Swap:
+    """For steps that follow one another in one match."""
+    columns = [_columns(ask, change) for ask, change in steps]
+    columns[-1].swaps = columns[0].version - 1
+    entries = [pack(change.entry) for _, change in steps]
+    return Swap(columns[0].id, columns, pack(steps[-1][1].match), entries)
+
+
+def _columns(ask: Ask, change: Change) -> Columns:
+    match, notices, key = change.match, notices_of(change), ask.key
     hints = [f"{MATCH}:{match.id}:{match.version}"]
     hints += [f"{INBOX}:{notice.player_id}" for notice in notices]
-    columns = Columns(
+    return Columns(
         id=match.id,
         version=match.version,
         status=match.status,
         visibility=match.visibility,
         to_act=match.position.to_act if match.position else (),
-        wake_at=None if keep_lease else next_due(match),
+        wake_at=None if ask.timed else next_due(match),  # The timekeeper keeps its lease.
         last_event_id=match.last_event_id,
         hints=" ".join(hints),
         notices=notices or None,
@@ -38,4 +48,3 @@ def swap_for(change: Change, key: Key | None, keep_lease: bool) -> Swap:
         key=key.key if key else None,
         fingerprint=key.fingerprint if key else None,
     )
-    return Swap(columns, pack(match), pack(change.entry))

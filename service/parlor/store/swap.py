@@ -13,7 +13,9 @@ from parlor.store.direct import Direct
 from parlor.store.hints import this_worker
 
 
-class Columns(Struct, frozen=True, omit_defaults=True):
+class Columns(Struct, omit_defaults=True):
+    """Of one step."""
+
     id: str
     version: int
     status: str
@@ -26,14 +28,21 @@ class Columns(Struct, frozen=True, omit_defaults=True):
     owner: str | None = None
     key: str | None = None
     fingerprint: str | None = None
+    swaps: int | None = None
+    """On a swap's last step: the version that the match must still have."""
 
 
 class Swap(Struct, frozen=True):
-    """One step of one match, with all that must commit with it."""
+    """Steps of one match, with all that must commit with them. All are written, or none."""
 
-    columns: Columns
+    match_id: str
+    steps: Sequence[Columns]
     record: bytes
-    entry: bytes
+    entries: Sequence[bytes]
+
+    @property
+    def hints(self) -> str:
+        return " ".join([step.hints for step in self.steps])
 
 
 _PART = b"\x1e"
@@ -42,22 +51,23 @@ JSON, which can't hold this character."""
 
 
 def swap_batch(link: Direct, batch: Sequence[Swap]) -> list[str]:
-    """Commit the steps, and give the ids of the matches written. None may have two steps."""
+    """Commit the swaps, and give the ids of the matches written. None may have two swaps."""
     result = link.run("CALL swap_steps($1, $2, $3, $4, true, NULL)", _parameters(batch))
     return (result.get_value(0, 0) or b"").decode().split()
 
 
-def swap_one(connection: Connection, step: Swap) -> bool:
+def swap_one(connection: Connection, swap: Swap) -> bool:
     """As part of the connection's transaction."""
-    parameters = tuple(map(bytes.decode, _parameters([step])))
+    parameters = tuple(map(bytes.decode, _parameters([swap])))
     call = "CALL swap_steps(%s, %s, %s, %s, false, NULL)"
     return bool(connection.exec_driver_sql(call, parameters).scalar())
 
 
 def _parameters(batch: Sequence[Swap]) -> list[bytes]:
+    """Each has a part for every step. Only a swap's last step has a record."""
     return [
-        _PART.join([step.record for step in batch]),
-        _PART.join([step.entry for step in batch]),
-        pack([step.columns for step in batch]),
+        _PART.join([_PART * (len(swap.steps) - 1) + swap.record for swap in batch]),
+        _PART.join([entry for swap in batch for entry in swap.entries]),
+        pack([step for swap in batch for step in swap.steps]),
         this_worker().encode(),
     ]

@@ -16,7 +16,7 @@ from parlor.wake import Wake
 
 
 class Waiting(Struct):
-    step: Swap
+    swap: Swap
     done: Wake
     outcome: bool | Exception = False
 
@@ -42,9 +42,9 @@ class Writer:
         self._queue: deque[Waiting] = deque()
         self._work = Wake()
 
-    def write(self, step: Swap) -> bool:
+    def write(self, swap: Swap) -> bool:
         """Returns after the commit, or False if the swap was lost."""
-        waiting = Waiting(step, Wake())
+        waiting = Waiting(swap, Wake())
         self._queue.append(waiting)
         self._work.set()
         waiting.done.wait()
@@ -70,16 +70,16 @@ class Writer:
     def _next_batch(self) -> list[Waiting]:
         batch: dict[str, Waiting] = {}
         room = MOST_BYTES
-        while self._queue and (step := self._queue[0].step.columns).id not in batch:
-            room -= len(step.hints) + 1
+        while self._queue and (swap := self._queue[0].swap).match_id not in batch:
+            room -= len(swap.hints) + 1
             if room < 0 and batch:
                 break
-            batch[step.id] = self._queue.popleft()
+            batch[swap.match_id] = self._queue.popleft()
         return list(batch.values())
 
     def _commit(self, batch: list[Waiting]) -> None:
         try:
-            written = self._swap([waiting.step for waiting in batch])
+            written = self._swap([waiting.swap for waiting in batch])
         except Exception as error:
             cause = error.orig if isinstance(error, DBAPIError) else None
             raced = isinstance(cause, UniqueViolation | DeadlockDetected)
@@ -94,7 +94,7 @@ class Writer:
                 return
             written = []
         for waiting in batch:
-            waiting.outcome = waiting.step.columns.id in written
+            waiting.outcome = waiting.swap.match_id in written
             waiting.done.set()
 
     def _swap(self, batch: list[Swap]) -> list[str]:
@@ -104,7 +104,7 @@ class Writer:
         try:
             return swap_batch(self._link, batch)
         except DBAPIError as error:
-            self._repeater.owe(step.columns.hints for step in batch)
+            self._repeater.owe(swap.hints for swap in batch)
             if error.connection_invalidated:
                 self._link = None
                 with suppress(OperationalError):
