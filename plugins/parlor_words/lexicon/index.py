@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
-from itertools import repeat
 
 from parlor_words.lexicon.letters import RAREST_FIRST
 
@@ -26,6 +25,12 @@ def _ladder(values: bytes) -> list[int]:
     return [_at_most(values, limit) for limit in range(max(set(values), default=0) + 1)]
 
 
+def _counts(lines: bytes, letter: str) -> bytes:
+    """How often each line has the letter. Counting word by word takes three times as long."""
+    others = bytes(set(range(256)) - {ord(letter), ord("\n")})
+    return bytes(map(len, lines.translate(None, others).splitlines()))
+
+
 class Index:
     """Words in order: commoner tiers first, then longer words, then the alphabet."""
 
@@ -38,9 +43,9 @@ class Index:
         self._by_tier = _ladder(bytes(map(tiers.__getitem__, words)))
         self._by_length = _ladder(bytes(map(len, words)))
         # Common letters rule out the most words, so a hopeless query ends soonest in this order.
+        lines = "\n".join([*words, ""]).encode()
         self._by_count = {
-            letter: _ladder(bytes(map(str.count, words, repeat(letter))))
-            for letter in reversed(RAREST_FIRST)
+            letter: _ladder(_counts(lines, letter)) for letter in reversed(RAREST_FIRST)
         }
 
     def up_to(self, ceiling: Tier) -> int:
