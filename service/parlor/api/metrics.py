@@ -1,19 +1,17 @@
 """Prometheus metrics. A scrape adds up all of a node's workers."""
 
+import json
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate
 
 import gevent
-from prometheus_client import CONTENT_TYPE_LATEST, Metric, generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
-from prometheus_client.registry import Collector
 
 from parlor.hall.update import Update
 from parlor.node import Node
 from parlor.tallies import Tallies
 
-MEDIA_TYPE = CONTENT_TYPE_LATEST
+MEDIA_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 _BOUNDS = (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1.0, 5.0)
 _BUCKETS = (*map(str, _BOUNDS), "+Inf")
@@ -46,7 +44,8 @@ def worker_ended(pid: int) -> None:
 
 
 def exposition() -> bytes:
-    return generate_latest(_Totals())
+    """prometheus_client takes over 20 ms to write this, once every operation has been called."""
+    return "".join(f"{line}\n" for line in _lines()).encode()
 
 
 def _count_step(update: Update) -> None:
@@ -54,21 +53,25 @@ def _count_step(update: Update) -> None:
         _STEPS.row(update.match.game, update.entry.cause.kind)[0] += 1
 
 
-class _Totals(Collector):
-    def collect(self) -> Iterator[Metric]:
-        requests = HistogramMetricFamily(
-            "parlor_request_seconds",
-            "Time to a response's headers.",
-            labels=["operation", "status"],
-        )
-        for labels, (*counts, seconds) in _REQUESTS.totals().items():
-            requests.add_metric(
-                labels, list(zip(_BUCKETS, accumulate(counts), strict=True)), seconds
-            )
-        yield requests
-        steps = CounterMetricFamily("parlor_steps", "Steps committed.", labels=["game", "kind"])
-        for labels, (count,) in _STEPS.totals().items():
-            steps.add_metric(labels, count)
-        yield steps
-        [streams] = _STREAMS.totals().get((), [0])
-        yield GaugeMetricFamily("parlor_streams", "Open streams and long polls.", streams)
+def _lines() -> Iterator[str]:
+    name = "parlor_request_seconds"
+    yield from _heading(name, "histogram", "Time to a response's headers.")
+    for (operation, status), (*counts, seconds) in _REQUESTS.totals().items():
+        labels = _labels(operation=operation, status=status)
+        for bound, count in zip(_BUCKETS, accumulate(counts), strict=True):
+            yield f'{name}_bucket{{le="{bound}",{labels}}} {count}'
+        yield f"{name}_count{{{labels}}} {sum(counts)}"
+        yield f"{name}_sum{{{labels}}} {seconds}"
+    yield from _heading("parlor_steps_total", "counter", "Steps committed.")
+    for (game, kind), (count,) in _STEPS.totals().items():
+        yield f"parlor_steps_total{{{_labels(game=game, kind=kind)}}} {count}"
+    yield from _heading("parlor_streams", "gauge", "Open streams and long polls.")
+    yield f"parlor_streams {_STREAMS.totals().get((), [0.0])[0]}"
+
+
+def _heading(name: str, kind: str, about: str) -> tuple[str, str]:
+    return f"# HELP {name} {about}", f"# TYPE {name} {kind}"
+
+
+def _labels(**labels: str) -> str:
+    return ",".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in labels.items())
