@@ -15,6 +15,7 @@ from benchmarks.rig import stage, tour
 from benchmarks.rig.crowd import Crowd, gather
 from tests.harness import Server, clients, eventually, new_database
 from tests.harness.apps import Receiver
+from tests.harness.floors import offer, open_floor
 
 SIZES = {"small": (500, 1000, 100), "large": (100_000, 200_000, 5000)}
 """Players, matches of 25 steps, and the busy player's share of them."""
@@ -82,12 +83,18 @@ def deep_pages(server: Server, crowd: Crowd) -> Iterator[tuple[str, Callable[[],
 
 
 def long_match(server: Server) -> None:
-    match, players = server.table("gammut", 3)
-    ada = players[match["view"]["dealer"]]
-    offer, times = {"cards": ada.act(match, "to-business")["view"]["hand"][:1]}, []
-    for _ in range(2020):
-        times.append(ada.attempt(match, "trade", offer).raise_for_status().elapsed.total_seconds())
-    early, late = (statistics.median(times[at - 20 : at + 20]) * 1000 for at in (20, 2000))
+    """Two matches are timed in turn, so that the machine's changes of speed fall on both."""
+    trades = []
+    for steps in (0, 1980):
+        match, players = open_floor(server, 3)
+        trades.append(offer(players[0], match))
+        for _ in range(steps):
+            trades[-1]().raise_for_status()
+    times = [[trade().raise_for_status().elapsed for trade in trades] for _ in range(40)]
+    early, late = (
+        statistics.median(each.total_seconds() for each in column) * 1000
+        for column in zip(*times, strict=True)
+    )
     print(f"Around a match's 20th step: {early:.2f} ms. Around its 2,000th: {late:.2f} ms.")
 
 
