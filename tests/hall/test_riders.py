@@ -65,3 +65,13 @@ def test_turns_taken_in_one_swap_give_their_notices_in_order(server):
     assert commits(server, match) == [1, 5]
     notices = sorted(second.ok("GET", "/v1/inbox")["items"], key=lambda notice: notice["id"])
     assert [notice["data"]["version"] - match["version"] for notice in notices] == [1, 3, 5]
+
+
+def test_they_land_though_the_writers_connection_died_while_idle(server):
+    match, players = open_floor(server, 4)
+    cut = """SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+             WHERE datname = current_database() AND starts_with(query, 'CALL swap_steps')"""
+    offers = [offer(player, match) for player in players]
+    replies = queued(server, match, *offers, meanwhile=partial(server.sql, cut))
+    assert [each.status_code for each in replies] == [200] * 4
+    assert commits(server, match) == [1, 3]

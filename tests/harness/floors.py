@@ -23,7 +23,7 @@ def offer(player, match, key=None, **more):
     return partial(player.attempt, match, "trade", one_card(player, match) | more, key=key)
 
 
-def queued(server, match, *requests):
+def queued(server, match, *requests, meanwhile=lambda: None):
     """Their responses, once they have lined up in this order while the match's row was held.
 
     The first is then written alone, and the second leads the rest.
@@ -42,5 +42,6 @@ def queued(server, match, *requests):
             assert sent.acquire(timeout=10)
             eventually(lambda: server.sql(blocked, gate.info.backend_pid))
             server.anonymous.get(f"/v1/matches/{match['id']}")  # Its worker has read the request.
+        meanwhile()
         gate.rollback()
         return [wait.result() for wait in waits]

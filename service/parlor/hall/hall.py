@@ -31,6 +31,8 @@ from parlor.store.writer import Writer
 OPTIMISTIC_TRIES = 2
 MOST_TRIES = 20
 MOST_RIDERS = 8
+MOST_NOTICES = 200
+"""Each step may have one for every seat, and a swap's hints must fit in one NOTIFY."""
 _OPEN = insert(MatchRow).execution_options(dml_strategy="raw")
 
 
@@ -147,7 +149,7 @@ class Hall:
         """In the next group commit. If the swap is lost, its riders are still in the queue."""
         match_id = change.match.id
         is_own_move = change.entry.cause.kind == "move" and not ask.timed
-        riders = self._riders(change.match) if is_own_move else []
+        riders = self._riders(change.match, ask) if is_own_move else []
         try:
             if not self._writer.write(swap_for([(ask, change), *riders])):
                 return None
@@ -155,18 +157,25 @@ class Hall:
             for rider, _ in riders:
                 self._queues.answer(match_id, rider, _passed_on(error))
             raise
-        update = self._announce(Update(change.match, change.entry))
+        updates = [Update(change.match, change.entry)]
         for rider, step in riders:
-            self._queues.answer(match_id, rider, self._announce(Update(step.match, step.entry)))
-        return update
+            updates.append(Update(step.match, step.entry))
+            self._queues.answer(match_id, rider, updates[-1])
+        for update in updates:
+            self._announce(update)
+        return updates[0]
 
-    def _riders(self, match: Match) -> list[tuple[Ask, Change]]:
+    def _riders(self, match: Match, leader: Ask) -> list[tuple[Ask, Change]]:
         """The queued moves that can follow in the same swap, each judged on the one before.
 
         One that would be refused waits for its turn, since this match is not yet a fact.
         """
-        riders = []
-        for ask in self._queues.behind(match.id, MOST_RIDERS):
+        riders, keys = [], [leader.key]
+        room = min(MOST_RIDERS, max(MOST_NOTICES // len(match.seats) - 1, 0))
+        for ask in self._queues.behind(match.id, room):
+            if ask.key and ask.key in keys:
+                continue
+            keys.append(ask.key)
             try:
                 now, overdue = self._time_for(match, ask)
                 change = None if overdue or ask.timed else ask.decide(match, now)
@@ -178,10 +187,9 @@ class Hall:
             match = change.match
         return riders
 
-    def _announce(self, update: Update) -> Update:
+    def _announce(self, update: Update) -> None:
         for watcher in self.watchers:
             watcher(update)
-        return update
 
 
 def _passed_on(error: BaseException) -> Exception:

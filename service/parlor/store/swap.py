@@ -50,10 +50,10 @@ _PART = b"\x1e"
 JSON, which can't hold this character."""
 
 
-def swap_batch(link: Direct, batch: Sequence[Swap]) -> list[str]:
+def swap_batch(link: Direct, batch: Sequence[Swap]) -> set[str]:
     """Commit the swaps, and give the ids of the matches written. None may have two swaps."""
     result = link.run("CALL swap_steps($1, $2, $3, $4, true, NULL)", _parameters(batch))
-    return (result.get_value(0, 0) or b"").decode().split()
+    return set((result.get_value(0, 0) or b"").decode().split())
 
 
 def swap_one(connection: Connection, swap: Swap) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 import gevent
 from msgspec import Struct
 from psycopg.errors import DeadlockDetected, LockNotAvailable, UniqueViolation
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError
 
 from parlor.store.database import OUTAGES, Database
 from parlor.store.direct import Direct
@@ -92,12 +92,12 @@ class Writer:
                     waiting.outcome = error
                     waiting.done.set()
                 return
-            written = []
+            written = set()
         for waiting in batch:
             waiting.outcome = waiting.swap.match_id in written
             waiting.done.set()
 
-    def _swap(self, batch: list[Swap]) -> list[str]:
+    def _swap(self, batch: list[Swap]) -> set[str]:
         reused = self._link is not None
         if not self._link:
             self._link = Direct(self._database.engine, f"{_PLAN_ONCE}; {_WAIT_LITTLE}")
@@ -107,7 +107,7 @@ class Writer:
             self._repeater.owe(swap.hints for swap in batch)
             if error.connection_invalidated:
                 self._link = None
-                with suppress(OperationalError):
+                with suppress(Exception):  # Short of a full success, their fate is unknown.
                     if reused and len(written := self._swap(batch)) == len(batch):
                         # The old connection had died while idle. Had it written anything, these
                         # swaps would have been lost, and nobody could say whose step had won.
