@@ -1,6 +1,7 @@
 """Plugins that misbehave, and a later edition of one."""
 
 from dataclasses import dataclass
+from itertools import count
 
 from parlor.sdk import Step, action
 from tests.toy import Lay, State, Toy, View
@@ -88,3 +89,20 @@ class Bulky(Toy):
 
     def view(self, state, seat):
         return BulkyView(**vars(super().view(state, seat)))
+
+
+@dataclass(frozen=True)
+class NumberedView(View):
+    number: int
+
+
+class Numbered(Toy):
+    """Each public view says how many the worker had rendered before it."""
+
+    id = title = "numbered"
+    view_type = NumberedView
+    rendered = count()
+
+    def view(self, state, seat):
+        number = next(self.rendered) if seat is None else -1
+        return NumberedView(**vars(super().view(state, seat)), number=number)
