@@ -1,7 +1,7 @@
 from contextlib import ExitStack
 
 from tests.harness import Server
-from tests.operation.tools import only
+from tests.operation.tools import lay, only
 
 
 def test_a_worker_renders_a_step_once_for_all_its_spectators(database, tmp_path):
@@ -16,6 +16,5 @@ def test_a_worker_renders_a_step_once_for_all_its_spectators(database, tmp_path)
 
         opened = max(numbers_shown())  # Each stream opens with a fresh read of its own.
         for step in range(1, 5):
-            mover = players[match["to_act"][0]]
-            match = mover.act(match, "lay", {"card": mover.read(match)["view"]["hand"][0]})
+            match = lay(match, players)
             assert numbers_shown() == {opened + step}
