@@ -1,9 +1,10 @@
 """Which words on the table a new word is built from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import astuple
 from itertools import combinations
 from typing import Annotated
+
+from msgspec.structs import astuple
 
 from parlor.sdk import Illegal, Meta
 from parlor_words.tiles import Word, holds, without

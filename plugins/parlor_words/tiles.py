@@ -1,9 +1,8 @@
 """The tiles. In a state each is one character, so a pile of them is a string."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
-from parlor.sdk import Exchange, Illegal, Meta
+from parlor.sdk import Exchange, Illegal, Meta, Struct
 
 # Selchow & Righter's 180-tile set: the booklet gives no counts.
 COUNTS = {
@@ -14,15 +13,13 @@ COUNTS = {
 TILE_SET = "".join(letter * count for letter, count in COUNTS.items())
 
 
-@dataclass(frozen=True, slots=True)
-class Tile:
+class Tile(Struct, frozen=True):
     """A letter tile."""
 
     letter: Annotated[str, Meta(description="From a to z.")]
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(Struct, frozen=True):
     """A word on the table."""
 
     id: Annotated[int, Meta(description="A word that is changed gets a new id.")]

@@ -10,16 +10,14 @@ from parlor_words.anagrams import events
 Color = Literal["ivory", "blue", "red"]
 
 
-@dataclass(frozen=True, slots=True)
-class Tile(tiles.Tile):
+class Tile(tiles.Tile, frozen=True):
     """A letter tile of one colour."""
 
     letter: Annotated[str, Meta(min_length=1, max_length=8, description="From a to z.")]
     color: Color
 
 
-@dataclass(frozen=True, slots=True)
-class ScoredWord(tiles.Word):
+class ScoredWord(tiles.Word, frozen=True):
     """A word on the table, and what it is worth."""
 
     colors: Annotated[tuple[Color, ...], Meta(description="By letter.")]

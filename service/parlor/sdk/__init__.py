@@ -1,6 +1,6 @@
 """All that a game plugin may import. Its tests also use `parlor.sdk.kit`."""
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from parlor.sdk.actions import Move, action, lookup, refuses
 from parlor.sdk.events import Event, private, revealed
@@ -26,6 +26,7 @@ __all__ = [
     "Refusal",
     "Result",
     "Step",
+    "Struct",
     "Table",
     "action",
     "lookup",

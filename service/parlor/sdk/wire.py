@@ -35,14 +35,15 @@ def body_of(move: object) -> bytes:
 def _as_posted(value: Any) -> Any:
     if isinstance(value, tuple):
         return [_as_posted(item) for item in value]
-    if hasattr(value, "__dataclass_fields__"):
+    if hasattr(value, "__dataclass_fields__") or isinstance(value, msgspec.Struct):
         return {key: _as_posted(getattr(value, name)) for key, name in _keys_of(value.__class__)}
     return value
 
 
 @cache
 def _keys_of(kind: Any) -> list[tuple[str, str]]:
-    return [(each.name.removesuffix("_"), each.name) for each in fields(kind)]
+    names = getattr(kind, "__struct_fields__", None) or [each.name for each in fields(kind)]
+    return [(name.removesuffix("_"), name) for name in names]
 
 
 def move_from(body: Mapping[str, object], kind: type[T]) -> T:
@@ -75,7 +76,7 @@ def _completed(value: Any, kind: kinds.Type) -> Any:
             return list(map(_completed, value, items))
         case kinds.DictType(value_type=item), Mapping():
             return {key: _completed(each, item) for key, each in value.items()}
-        case kinds.DataclassType(fields=members), Mapping():
+        case kinds.DataclassType(fields=members) | kinds.StructType(fields=members), Mapping():
             completed = {}
             for member in members:
                 key = member.name if member.name in value else member.name.removesuffix("_")
