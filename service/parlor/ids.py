@@ -1,13 +1,23 @@
 """Random ids and invite codes."""
 
+import os
+import random
 import re
 import secrets
 
 _CODE_CHARACTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # No 0, O, 1, I or L, which people confuse.
 
+_generator = random.Random()
+os.register_at_fork(after_in_child=_generator.seed)
+
 
 def new_id() -> str:
     return secrets.token_hex(12)
+
+
+def guessable_id() -> str:
+    """For an id that must only differ from others. Unlike `new_id`, it makes no system call."""
+    return f"{_generator.getrandbits(64):016x}"
 
 
 def new_invite_code() -> str:

@@ -5,7 +5,7 @@ a pub/sub message gives the match's id and version, and `run` reads the step fro
 """
 
 from collections import OrderedDict, deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import islice
 
 import gevent
@@ -61,11 +61,8 @@ class Feed:
         """The snapshot's steps with events after this id. None if the log must be read for them."""
         if event_id >= snapshot.match.last_event_id:
             return ()
-        if snapshot is self.latest and self.recent:
-            if self.recent[-1].events[0].id == event_id + 1:
-                return (self.recent[-1],)
-            if self.recent[0].events[0].id <= event_id + 1:
-                return [entry for entry in self.recent if entry.events[-1].id > event_id]
+        if snapshot is self.latest and self.recent and self.recent[0].events[0].id <= event_id + 1:
+            return [entry for entry in self.recent if entry.events[-1].id > event_id]
         return None
 
     def advance(self, snapshot: Snapshot, entries: Sequence[Entry]) -> None:
@@ -76,7 +73,9 @@ class Feed:
         published = self.latest and self.latest.match.visibility != snapshot.match.visibility
         if published or not entries or entries[0].version > version + 1:
             self.recent.clear()
-        self.recent.extend([entry for entry in entries if entry.version > version])
+        for entry in entries:
+            if entry.version > version:
+                self.recent.append(entry)
         self.latest, self.version = snapshot, snapshot.match.version
         if len(self.followers) <= WOKEN_AT_ONCE:
             for follower in self.followers:
@@ -134,6 +133,10 @@ class Feeds:
             self._read_done.wait()
         feed = self._feeds.get(match_id)
         return feed.latest.match if feed and feed.latest else self._unfollowed.get(match_id)
+
+    def streamed_seats(self, match_id: str) -> Collection[int | None]:
+        feed = self._feeds.get(match_id)
+        return feed.latest.streamed_to if feed and feed.latest else ()
 
     def follow(self, match_id: str, wakeup: Wakeup) -> Feed:
         """Set `wakeup` at each step from now on. Then call `loaded`, and at last `unfollow`."""

@@ -13,16 +13,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
 from parlor.engine.feeds import Feeds
 from parlor.engine.members import record_steps_after_end
-from parlor.engine.queues import Decide, MatchQueues, PendingStep
+from parlor.engine.prerender import Prerenderer
+from parlor.engine.queues import Decide, DecidedStep, MatchQueues, PendingStep
 from parlor.engine.repository import MatchRepository
-from parlor.engine.rows import new_row, swap_for
+from parlor.engine.rows import swap_for
 from parlor.engine.snapshot import Snapshot
+from parlor.engine.transactions import StepTransactions, has_effects
 from parlor.errors import Unavailable
 from parlor.matches import timed_steps
 from parlor.matches.catalogue import Catalogue
@@ -31,17 +32,14 @@ from parlor.matches.record import Match
 from parlor.sdk import Refusal
 from parlor.store.database import Database, after_commit
 from parlor.store.idempotency import Key
+from parlor.store.pubsub import MOST_MESSAGES
 from parlor.store.swap import swap_in_transaction
 from parlor.store.writer import Writer
-
-Effect = Callable[[Session, Change], object]
 
 OPTIMISTIC_TRIES = 2
 LOCKED_TRIES = 20
 """With the row locked no swap is lost, but each overdue deadline uses up a try."""
 MOST_BATCHED_MOVES = 8
-MOST_NOTICES = 200
-"""A step may have a notice for every seat, and one swap's messages must fit in one NOTIFY."""
 SWAPS_PER_STATEMENT = 100
 
 
@@ -53,6 +51,7 @@ class MatchService:
         repository: MatchRepository,
         feeds: Feeds,
         writer: Writer,
+        prerenderer: Prerenderer,
     ) -> None:
         self._database = database
         self._catalogue = catalogue
@@ -60,8 +59,9 @@ class MatchService:
         self._queues = MatchQueues()
         self._feeds = feeds
         self._writer = writer
-        self.effects: list[Effect] = []
-        """Each runs in the transaction of every step that `has_effects`, and may refuse it."""
+        self._prerenderer = prerenderer
+        self._transactions = StepTransactions(database, self._committed)
+        self.effects = self._transactions.effects
         self.watchers: list[Callable[[Change], object]] = []
         """Each is called after every step that this worker commits, and must not block."""
 
@@ -108,10 +108,10 @@ class MatchService:
             return current
         now, overdue = self._time_and_overdue_step(current.match, pending)
         if overdue:
-            self._write(overdue, replace(pending, key=None), session)
+            self._write(DecidedStep(replace(pending, key=None), overdue), session)
             return None
         change = pending.decide(current.match, now)
-        return self._write(change, pending, session) if change else current
+        return self._write(DecidedStep(pending, change), session) if change else current
 
     def _time_and_overdue_step(
         self, match: Match, pending: PendingStep
@@ -119,42 +119,40 @@ class MatchService:
         now, game = max(timestamps.now(), match.at), self._catalogue.games.get(match.game)
         return now, timed_steps.overdue(match, game, now) if game and not pending.timed else None
 
-    def _write(
-        self, change: Change, pending: PendingStep, session: Session | None
-    ) -> Snapshot | None:
+    def _write(self, step: DecidedStep, session: Session | None) -> Snapshot | None:
         """None if the swap was lost."""
         if session:
-            return self._write_in_transaction(change, pending, session)
-        if change.before.is_open and not has_effects(change):
-            return self._write_in_group_commit(change, pending)
-        try:
-            with self._database.transaction() as own:
-                return self._write_in_transaction(change, pending, own)
-        except IntegrityError:  # Meanwhile the same idempotency key was used for another match.
-            return None
+            snapshots = self._transactions.write_in(session, [step])
+            return snapshots[0] if snapshots else None
+        if step.change.before.is_open and not has_effects(step.change):
+            return self._write_in_group_commit(step)
+        return self._transactions.write(step)
 
-    def _write_in_group_commit(self, change: Change, pending: PendingStep) -> Snapshot | None:
+    def _write_in_group_commit(self, step: DecidedStep) -> Snapshot | None:
         """Moves that are queued for the same match go in the same swap, so all commit or none."""
-        match_id = change.match.id
-        can_batch = change.entry.cause.kind == "move" and not pending.timed
+        change, match_id = step.change, step.change.match.id
+        can_batch = change.entry.cause.kind == "move" and not step.pending.timed
         queued = self._queues.waiting(match_id, MOST_BATCHED_MOVES) if can_batch else ()
-        batched = self._decide_queued_moves(change.match, pending, queued) if queued else ()
+        batched = self._decide_queued_moves(change.match, step.pending, queued) if queued else ()
+        own = Snapshot(change.match, change.entry)
+        if can_batch and not batched:
+            self._prerenderer.add(change, own)
         try:
-            if not self._writer.write(swap_for([(pending, change), *batched])):
+            if not self._writer.write(swap_for([step, *batched])):
                 return None  # The batched moves are still in the queue.
         except BaseException as error:
             # They may have committed, so they must fail with this one and not be decided again.
             interrupted = Unavailable("match_busy", "The move was cut short. Try again.")
             outcome = error if isinstance(error, Exception) else interrupted
-            for other, _ in batched:
-                self._queues.resolve(match_id, other, outcome)
+            for other in batched:
+                self._queues.resolve(match_id, other.pending, outcome)
             raise
-        own = Snapshot(change.match, change.entry)
+        own = self._prerenderer.unless_stale(own)
         self._committed(change, own)
-        for other, step in batched:
-            snapshot = Snapshot(step.match, step.entry)
-            self._queues.resolve(match_id, other, snapshot)
-            self._committed(step, snapshot)
+        for other in batched:
+            snapshot = Snapshot(other.change.match, other.change.entry)
+            self._queues.resolve(match_id, other.pending, snapshot)
+            self._committed(other.change, snapshot)
         return own
 
     def _committed(self, change: Change, snapshot: Snapshot) -> None:
@@ -164,13 +162,14 @@ class MatchService:
 
     def _decide_queued_moves(
         self, match: Match, first: PendingStep, queued: Sequence[PendingStep]
-    ) -> list[tuple[PendingStep, Change]]:
+    ) -> list[DecidedStep]:
         """Decide each on the match as the one before it leaves it.
 
         One that would be refused stays in the queue, because this state has not committed yet.
         """
         batched, keys = [], [first.key]
-        for pending in queued[: max(MOST_NOTICES // len(match.seats) - 1, 0)]:
+        # A step may have a notice for every seat, and one swap's messages must fit in one NOTIFY.
+        for pending in queued[: max(MOST_MESSAGES // len(match.seats) - 1, 0)]:
             if pending.key and pending.key in keys:
                 continue
             keys.append(pending.key)
@@ -181,11 +180,22 @@ class MatchService:
                 continue
             if not change or has_effects(change):
                 break
-            batched.append((pending, change))
+            batched.append(DecidedStep(pending, change))
             match = change.match
         return batched
 
-    # The rest is for steps that commit together with rows of other tables.
+    def create(self, decide: Callable[[], Change], key: Key | None) -> Snapshot:
+        """Write a new match, and return after its commit. A repeated key gets the first match."""
+        if key and (earlier := self._repository.created_with(key)):
+            return earlier
+        if snapshot := self._transactions.write(DecidedStep(PendingStep(_no_step, key), decide())):
+            return snapshot
+        # Nobody else can see the new row, so only a rival with the same key can beat the swap.
+        if key and (earlier := self._repository.created_with(key)):
+            return earlier
+        raise Unavailable("match_busy", "The match could not be created. Try again.")
+
+    # The rest is for a caller who has rows of its own to write in the same transaction.
 
     def open(self, session: Session, change: Change) -> Snapshot:
         """Write a new match in the caller's transaction."""
@@ -193,12 +203,10 @@ class MatchService:
 
     def open_all(self, session: Session, changes: Sequence[Change]) -> list[Snapshot]:
         """Write new matches together. With over 200 seats, their messages won't fit a NOTIFY."""
-        rows = [new_row(change.match) for change in changes]
-        players = {each for change in changes for each in change.match.player_ids}
-        # Nobody else can see the new rows, so no swap can be lost.
-        swaps = [swap_for([(PendingStep(_no_step), change)]) for change in changes]
-        swap_in_transaction(session.connection(), swaps, players, rows)
-        return [self._finish_step(session, change, self.effects) for change in changes]
+        steps = [DecidedStep(PendingStep(_no_step), change) for change in changes]
+        snapshots = self._transactions.write_in(session, steps)
+        assert snapshots is not None  # Nobody else can see the new rows.
+        return snapshots
 
     def change_in(self, session: Session, match_id: str, decide: Decide) -> Snapshot:
         """Take a step in the caller's transaction, which then holds the match's row lock."""
@@ -216,7 +224,7 @@ class MatchService:
         matches, unreadable = self._repository.lock_many(session, match_ids)
         decided = [decide(match, max(timestamps.now(), match.at)) for match in matches]
         changes = [change for change in decided if change]
-        swaps = [swap_for([(PendingStep(decide), change)]) for change in changes]
+        swaps = [swap_for([DecidedStep(PendingStep(decide), change)]) for change in changes]
         for start in range(0, len(swaps), SWAPS_PER_STATEMENT):
             swap_in_transaction(session.connection(), swaps[start : start + SWAPS_PER_STATEMENT])
         for change in changes:
@@ -233,38 +241,6 @@ class MatchService:
             if snapshot := self._attempt(current, pending, session):
                 return snapshot
         raise Unavailable("match_busy", "The match is busy. Try again.")
-
-    def _write_in_transaction(
-        self, change: Change, pending: PendingStep, session: Session
-    ) -> Snapshot | None:
-        effects = self.effects if has_effects(change) else ()
-        # Notices and effects each lock some of the players. Taken one by one, in whatever order,
-        # those locks could deadlock, so all are taken first.
-        players = change.match.player_ids if effects else ()
-        if not swap_in_transaction(session.connection(), [swap_for([(pending, change)])], players):
-            return None
-        if not change.before.is_open:
-            record_steps_after_end(session, [change.match.id])
-        return self._finish_step(session, change, effects)
-
-    def _finish_step(self, session: Session, change: Change, effects: Sequence[Effect]) -> Snapshot:
-        for effect in effects:
-            effect(session, change)
-        snapshot = Snapshot(change.match, change.entry)
-        after_commit(session, partial(self._committed, change, snapshot))
-        return snapshot
-
-
-def has_effects(change: Change) -> bool:
-    """Whether the step changes the match's status, people, terms or result."""
-    before, after = change.before, change.match
-    return (
-        before.status != after.status
-        or before.seats is not after.seats
-        or before.host_id != after.host_id
-        or before.left != after.left
-        or change.entry.cause.kind in ("amend", "void")
-    )
 
 
 def _no_step(match: Match, now: float) -> None:

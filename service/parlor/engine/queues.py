@@ -28,6 +28,11 @@ class PendingStep(Struct, eq=False):
     """Set if the step ahead of it in the queue wrote it too, so that it needs no turn."""
 
 
+class DecidedStep(Struct, eq=False):
+    pending: PendingStep
+    change: Change
+
+
 class MatchQueues:
     """First come, first served. A match has an entry only while some step has its turn."""
 

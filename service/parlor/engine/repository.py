@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import Executable, text
+from sqlalchemy import text
 from sqlalchemy.orm import Session
 
 from parlor.engine.snapshot import Snapshot
@@ -14,23 +14,22 @@ from parlor.matches.log import Entry
 from parlor.matches.record import Match, no_such_match
 from parlor.matches.serialization import decode, decode_without_state
 from parlor.sdk.wire import pack, unpack
-from parlor.store.batched_reads import BatchedReads
-from parlor.store.database import AnyRow, Database
+from parlor.store.batching import Lookup
+from parlor.store.database import Database
 from parlor.store.idempotency import Key
 
 PAGE_STEPS = 200
 SHORT_READ_EVENTS = 50
 """A longer read of the log has a query of its own, and is charged to its caller's budget."""
 
-_Item = tuple[object, ...]
-
-# Each item is a match's id, and perhaps an idempotency key's owner and name.
-# One statement reads both, so a match that shows a step always comes with that step's key.
+# Each item is a match's id, and perhaps an idempotency key's owner and name. With no id, the match
+# is the key's. One statement reads both, so a match that shows a step comes with that step's key.
 _MATCHES_AND_KEYS = text("""
-SELECT (SELECT record FROM matches WHERE id = wanted ->> 0), k.fingerprint, k.last_event_id
+SELECT (SELECT record FROM matches WHERE id = coalesce(wanted ->> 0, k.match_id)),
+       k.fingerprint, k.last_event_id
 FROM json_array_elements(CAST(:wanted AS json)) WITH ORDINALITY AS w (wanted, place)
 LEFT JOIN LATERAL (
-    SELECT fingerprint, last_event_id FROM idempotency_keys
+    SELECT fingerprint, match_id, last_event_id FROM idempotency_keys
     WHERE owner = wanted ->> 1 AND key = wanted ->> 2 LIMIT 1) k ON true
 ORDER BY place
 """)
@@ -73,8 +72,8 @@ class MatchRepository:
     def __init__(self, database: Database, catalogue: Catalogue) -> None:
         self._database = database
         self._catalogue = catalogue
-        self._records = _Lookup(database, _MATCHES_AND_KEYS)
-        self._entries = _Lookup(database, _ENTRIES)
+        self._records = Lookup(database, _MATCHES_AND_KEYS)
+        self._entries = Lookup(database, _ENTRIES)
 
     def load(self, match_id: str, session: Session | None = None) -> Match:
         return self.load_with_key(match_id, None, session).match
@@ -90,6 +89,16 @@ class MatchRepository:
             return Snapshot(match)
         key.check_repeat(fingerprint)
         return self.repeat(match, last_event_id, session)
+
+    def created_with(self, key: Key) -> Snapshot | None:
+        """The answer to a repeat of the request that created a match. None if the key is unused."""
+        record, fingerprint, last_event_id = self._records.read((None, key.owner, key.key), None)
+        if fingerprint is None:
+            return None
+        key.check_repeat(fingerprint)
+        if not record:
+            raise no_such_match()
+        return self.repeat(decode(record, self._catalogue), last_event_id, None)
 
     def repeat(self, match: Match, last_event_id: int, session: Session | None) -> Snapshot:
         """The answer to a repeated request: the match as it is now, with the original step."""
@@ -151,27 +160,3 @@ class MatchRepository:
                     entries = unpack(newer or "[]", list[Entry])
                     found[match_id] = CatchUp(decode(record, self._catalogue), entries)
         return found
-
-
-class _Lookup:
-    """A statement that takes a JSON array, `wanted`, and gives one row for each of its items."""
-
-    def __init__(self, database: Database, statement: Executable) -> None:
-        self._database, self._statement = database, statement
-        self._batches = BatchedReads(self.read_now)
-
-    def read(self, item: _Item, session: Session | None) -> AnyRow:
-        """Outside a transaction, it shares a query with other requests."""
-        row = self.read_now([item], session)[item] if session else self._batches.get(item)
-        assert row is not None
-        return row
-
-    def read_now(
-        self, items: Sequence[_Item], session: Session | None = None
-    ) -> dict[_Item, AnyRow]:
-        wanted = {"wanted": pack(items).decode()}
-        if session:
-            rows = session.execute(self._statement, wanted).all()
-        else:
-            rows = self._database.run(self._statement, wanted)
-        return dict(zip(items, rows, strict=True))

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from parlor.engine.queues import PendingStep
-from parlor.matches.log import Change
+from parlor.engine.queues import DecidedStep
 from parlor.matches.notices import notices_of
 from parlor.matches.record import Match
 from parlor.matches.timed_steps import next_due
@@ -18,21 +17,21 @@ def new_row(match: Match) -> NewMatch:
     return NewMatch(match.id, match.game, match.app_id, match.invite_code, created_at)
 
 
-def swap_for(steps: Sequence[tuple[PendingStep, Change]]) -> Swap:
+def swap_for(steps: Sequence[DecidedStep]) -> Swap:
     """For steps that follow one another in one match."""
-    before, after = steps[0][1].before, steps[-1][1].match
+    before, after = steps[0].change.before, steps[-1].change.match
     columns, entries = [], []
-    for pending, change in steps:
-        columns.append(_columns(pending, change))
-        entries.append(pack(change.entry))
+    for step in steps:
+        columns.append(_columns(step))
+        entries.append(pack(step.change.entry))
     last = columns[-1]
     last.expected_version, last.expected_step_id = before.version, before.step_id
     last.step_id = after.step_id
     return Swap(after.id, columns, pack(after), entries)
 
 
-def _columns(pending: PendingStep, change: Change) -> StepColumns:
-    match = change.match
+def _columns(step: DecidedStep) -> StepColumns:
+    pending, match = step.pending, step.change.match
     columns = StepColumns(
         id=match.id,
         version=match.version,
@@ -44,7 +43,7 @@ def _columns(pending: PendingStep, change: Change) -> StepColumns:
         last_event_id=match.last_event_id,
         messages=f"{MATCH}:{match.id}:{match.version}",
     )
-    if notices := notices_of(change):
+    if notices := notices_of(step.change):
         columns.notices = notices
         columns.messages += "".join({f" {INBOX}:{notice.player_id}" for notice in notices})
     if key := pending.key:

@@ -1,7 +1,10 @@
 """A match as it stands at one version, and its renderings for each viewer."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
+from parlor.engine.frames import frame, named_frame
 from parlor.engine.presence import Presence
 from parlor.errors import GameFailed
 from parlor.matches.catalogue import Catalogue
@@ -9,6 +12,9 @@ from parlor.matches.log import Entry
 from parlor.matches.record import Match
 from parlor.matches.views import ShownMatch, event_for, outline_of, show, with_view
 from parlor.sdk.wire import pack
+
+MOST_CACHED_STEPS = 16
+"""The frames for a reader who is further behind are not kept for others."""
 
 
 class Snapshot(Struct, eq=False):
@@ -25,6 +31,8 @@ class Snapshot(Struct, eq=False):
     """The JSON of the entry's events, by id and seat. The seat is None if all see the same."""
     frames: dict[tuple[int | None, int], bytes] = {}
     """Stream frames, by seat and by the last event that the reader had."""
+    streamed_to: set[int | None] = set()
+    """The seats whose streams in this worker were sent it. They will want the next step too."""
 
 
 class MatchRenderer:
@@ -32,11 +40,14 @@ class MatchRenderer:
         self._catalogue = catalogue
         self._presence = presence
 
+    def outline(self, snapshot: Snapshot) -> ShownMatch:
+        snapshot.outline = snapshot.outline or self._outline(snapshot.match)
+        return snapshot.outline
+
     def after_step(self, snapshot: Snapshot, seat: int | None) -> bytes:
         """The step stands even if the game's `view` fails, so it is then shown without one."""
         if seat not in snapshot.renderings:
-            match = snapshot.match
-            outline = snapshot.outline = snapshot.outline or self._outline(match)
+            match, outline = snapshot.match, snapshot.outline or self.outline(snapshot)
             try:
                 shown = show(match, seat, self._catalogue, outline)
             except GameFailed:
@@ -49,18 +60,22 @@ class MatchRenderer:
         shown = self.after_step(snapshot, seat)
         if not snapshot.entry:
             return shown
-        events = self.events(snapshot, snapshot.entry, snapshot.match.viewing_seat(seat))
+        events = self._events(snapshot, (snapshot.entry,), seat)
         return b'%b,"events":[%b]}' % (shown[:-1], b",".join(events.values()))
 
-    def events(self, snapshot: Snapshot, entry: Entry, viewer: int | None) -> dict[int, bytes]:
-        """The JSON of an entry's events, by id. `viewer` comes from `Match.viewing_seat`."""
-        rendered, cache = {}, snapshot.events if entry is snapshot.entry else {}
-        for event in entry.events:
-            key = event.id, viewer if event.private or event.restricted or event.withheld else None
-            if key not in cache:
-                cache[key] = pack(event_for(entry, event, viewer))
-            rendered[event.id] = cache[key]
-        return rendered
+    def frames(
+        self, snapshot: Snapshot, seat: int | None, entries: Sequence[Entry], after: int
+    ) -> bytes:
+        """For a stream: the events after this id, and the Match if they bring it up to date."""
+        events = self._events(snapshot, entries, seat)
+        frames = [frame(data, event_id) for event_id, data in events.items() if event_id > after]
+        if entries and snapshot.match.last_event_id not in events:
+            return b"".join(frames)
+        frames.append(named_frame(self.after_step(snapshot, seat), b"match"))
+        data = b"".join(frames)
+        if len(entries) <= MOST_CACHED_STEPS:
+            snapshot.frames[seat, after] = data
+        return data
 
     def render(self, match: Match, seat: int | None) -> ShownMatch:
         return show(match, seat, self._catalogue, self._outline(match))
@@ -68,6 +83,21 @@ class MatchRenderer:
     def connected_seats(self, match: Match) -> tuple[int, ...]:
         connected = self._presence.players_in(match.id)
         return tuple([seat for seat, player in match.people.items() if player in connected])
+
+    def _events(
+        self, snapshot: Snapshot, entries: Sequence[Entry], seat: int | None
+    ) -> dict[int, bytes]:
+        """The JSON of the entries' events, by id."""
+        rendered, viewer = {}, snapshot.match.viewing_seat(seat)
+        for entry in entries:
+            cache = snapshot.events if entry is snapshot.entry else {}
+            for event in entry.events:
+                differs_by_seat = event.private or event.restricted or event.withheld
+                key = event.id, viewer if differs_by_seat else None
+                if key not in cache:
+                    cache[key] = pack(event_for(entry, event, viewer))
+                rendered[event.id] = cache[key]
+        return rendered
 
     def _outline(self, match: Match) -> ShownMatch:
         return outline_of(match, self._presence.players_in(match.id) if match.is_open else None)

@@ -1,5 +1,10 @@
 """The list of features, and the code that wires them into a node."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from sqlalchemy.orm import Session
+
 from parlor.api.http.blueprint import Routes
 from parlor.api.openapi.spec import Api
 from parlor.features.accounts import feature as accounts
@@ -26,6 +31,7 @@ from parlor.features.rematch import feature as rematch
 from parlor.features.tournaments import feature as tournaments
 from parlor.features.webhooks import feature as webhooks
 from parlor.features.word_filter import feature as word_filter
+from parlor.matches.log import Change
 from parlor.runtime.node import Node
 
 FEATURES = (
@@ -68,6 +74,12 @@ def install_features(node: Node, api: Api) -> None:
     for feature in FEATURES:
         for routes in feature.routes:
             api.register_blueprint(routes if isinstance(routes, Routes) else routes(installed))
-        node.matches.effects += map(services.bind, feature.effects)
+        node.matches.effects += map(services.bind, feature.batch_effects)
+        node.matches.effects += [partial(_for_each, services.bind(e)) for e in feature.effects]
         node.background += map(services.bind, feature.jobs)
         node.sweeper.rules += feature.expiring_rows.items()
+
+
+def _for_each(effect: Callable[..., None], session: Session, changes: Sequence[Change]) -> None:
+    for change in changes:
+        effect(session, change)

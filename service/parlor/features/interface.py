@@ -96,7 +96,12 @@ class Feature:
 
     effects: Sequence[Callable[..., None]] = ()
     """Called with `(session, change)`, in the transaction of each step that changes a match's
-    seats, terms or status. An effect that raises a `Refusal` undoes the step."""
+    seats, terms or status. An effect that raises a `Refusal` undoes the step. It may then be
+    called again for the steps that shared the transaction, so it must only write to the session."""
+
+    batch_effects: Sequence[Callable[..., None]] = ()
+    """Like `effects`, but called once with `(session, changes)`, for all such steps of a
+    transaction. No two of them share a player. Use it where most matches would need a query."""
 
     jobs: Sequence[Callable[..., None]] = ()
     """Endless loops that every worker runs. See `engine/leases.py` for sharing out their work."""

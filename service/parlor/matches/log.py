@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import count
-from os import urandom
 from typing import Any
 
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
+from parlor.ids import guessable_id
 from parlor.matches.events import Changed
 from parlor.matches.record import Match
 from parlor.sdk.events import Event, has_private
@@ -93,7 +93,7 @@ def step(
     after = replace(
         match,
         version=match.version + 1,
-        step_id=urandom(8).hex(),
+        step_id=guessable_id(),
         side_steps=side_steps,
         last_event_id=logged[-1].id,
         at=now,

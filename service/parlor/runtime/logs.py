@@ -1,7 +1,6 @@
 """Logs: one JSON object a line, on standard error."""
 
 import logging
-import os
 import re
 import traceback
 from contextvars import ContextVar
@@ -10,6 +9,7 @@ from typing import Any
 
 from gunicorn import glogging
 
+from parlor.ids import guessable_id
 from parlor.runtime.log_output import LogOutput
 from parlor.sdk.wire import pack
 
@@ -27,7 +27,7 @@ _QUOTES_A_REQUEST = re.compile(
 def begin_request(given_id: str | None = None) -> str:
     """Set and return the request's id: the one that the client gave if it is valid."""
     request_id = given_id if given_id and _VALID_REQUEST_ID.fullmatch(given_id) else None
-    REQUEST_ID.set(request_id := request_id or os.urandom(8).hex())
+    REQUEST_ID.set(request_id := request_id or guessable_id())
     return request_id
 
 

@@ -11,6 +11,7 @@ from parlor.engine.feeds import Feeds
 from parlor.engine.history import MatchHistory
 from parlor.engine.match_service import MatchService
 from parlor.engine.members import record_members
+from parlor.engine.prerender import Prerenderer
 from parlor.engine.presence import Presence
 from parlor.engine.repository import MatchRepository
 from parlor.engine.scheduler import Scheduler
@@ -58,7 +59,8 @@ class Node:
         self.presence = Presence(database, listener)
         self.presence.watchers.append(feeds.presence_changed)
         self.renderer = MatchRenderer(catalogue, self.presence)
-        self.matches = MatchService(database, catalogue, repository, feeds, writer)
+        prerenderer = Prerenderer(self.renderer, feeds, writer)
+        self.matches = MatchService(database, catalogue, repository, feeds, writer, prerenderer)
         self.matches.effects.append(partial(record_members, settings))
         scheduler = Scheduler(
             database, catalogue, repository, feeds, self.matches, limits.charge_timed_steps
@@ -70,7 +72,7 @@ class Node:
 
         self.background: list[Callable[[], object]] = [
             *(listener.run, resender.run, writer.run, database.watchdog.run, self.sweeper.run),
-            *(feeds.run, self.presence.run, self.streams.run),
+            *(feeds.run, prerenderer.run, self.presence.run, self.streams.run),
             *(loop.run for loop in scheduler.loops.values()),
         ]
         """Endless loops that each worker runs. One that raises is started again."""

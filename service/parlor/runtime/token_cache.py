@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 
-from sqlalchemy import any_, bindparam, func, select, update
+from sqlalchemy import LargeBinary, bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from parlor.errors import Forbidden, Unauthorized
 from parlor.matches.record import Person
 from parlor.store import pubsub
-from parlor.store.batched_reads import BatchedReads
-from parlor.store.database import OUTAGES, AnyRow, Database, after_commit
+from parlor.store.batching import Batcher
+from parlor.store.database import OUTAGES, AnyRow, Database, after_commit, any_of
 from parlor.store.models import PlayerRow, TokenRow
 from parlor.store.players import IS_BANNED, token_hash
 from parlor.store.pubsub import PLAYER, Listener
@@ -35,7 +35,7 @@ _HOLDERS = select(
     PlayerRow.program,
     func.coalesce(TokenRow.parent_id, TokenRow.id),
     IS_BANNED,
-).where(TokenRow.player_id == PlayerRow.id, TokenRow.hash == any_(bindparam("hashes")))
+).where(TokenRow.player_id == PlayerRow.id, TokenRow.hash == any_of("hashes", LargeBinary))
 _BY_TOKEN = _HOLDERS.where(TokenRow.parent_id.is_(None))
 _BY_TICKET = _HOLDERS.where(TokenRow.expires_at > func.now())
 _RECORD_USE = (
@@ -63,7 +63,7 @@ class TokenCache:
     def __init__(self, database: Database, listener: Listener) -> None:
         self._database = database
         self._listener = listener
-        self._holders = BatchedReads(self._read_holders)
+        self._holders = Batcher(self._read_holders)
         self._callers: dict[bytes, Caller] = {}
         self._changed_at: dict[str, float] = {}
         self._reset_at = -math.inf

@@ -9,10 +9,25 @@ from typing import Any
 
 import psycopg
 from psycopg.errors import DiskFull
-from sqlalchemy import URL, Engine, Executable, Row, create_engine, event
+from sqlalchemy import (
+    ARRAY,
+    URL,
+    ColumnElement,
+    Engine,
+    Executable,
+    Row,
+    Text,
+    any_,
+    bindparam,
+    cast,
+    create_engine,
+    event,
+    select,
+)
 from sqlalchemy.exc import DisconnectionError, InterfaceError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import Session
+from sqlalchemy.types import TypeEngine
 
 from parlor.store.connections import MAINTENANCE_SETTINGS, connection_parameters, prepare_session
 from parlor.store.watchdog import Watchdog, WatchedConnection
@@ -75,6 +90,7 @@ class Database:
             pool_size=pool_size - DEDICATED_CONNECTIONS,
             max_overflow=0,
             pool_timeout=5,
+            pool_use_lifo=True,  # The connection that was used last has the most plans ready.
         )
         self._transactional = self.engine.execution_options(isolation_level="READ COMMITTED")
         event.listen(self.engine, "do_connect", self._connect_for_pool)
@@ -157,6 +173,15 @@ class Database:
     def _invalidated(self, connection: object, record: object, error: object) -> None:
         if not isinstance(error, DisconnectionError):
             self.connection_lost()
+
+
+def any_of(parameter: str, kind: type[TypeEngine[Any]] = Text) -> ColumnElement[Any]:
+    """`ANY` of a short list of keys, for a statement that runs often.
+
+    Postgres plans a statement anew each time if it can see the list's length. A subquery hides it.
+    """
+    keys = select(bindparam(parameter, type_=ARRAY(kind))).scalar_subquery()
+    return any_(cast(keys, ARRAY(kind)))
 
 
 def after_commit(session: Session, callback: Callable[[], object]) -> None:

@@ -14,6 +14,9 @@ from sqlalchemy import Connection
 from parlor.sdk.wire import pack
 from parlor.store.pubsub import this_worker
 
+SHARED_LOCK_TIMEOUT = "200ms"
+"""How long a batch waits for a player's lock, which a frozen node may hold."""
+
 
 class StepColumns(Struct, omit_defaults=True):
     """What the procedure needs to know about one step, apart from its record and log entry.
@@ -83,15 +86,19 @@ def swap_in_transaction(
     swaps: Sequence[Swap],
     player_ids: Iterable[str] = (),
     new_matches: Sequence[NewMatch] = (),
+    is_shared: bool = False,
 ) -> bool:
-    """Write the swaps in the connection's transaction. False means that every one was lost.
+    """Write the swaps in the connection's transaction. False means that one or more were lost.
 
-    First it inserts the new matches' rows, and locks the players as `lock_players` does.
+    First it inserts the new matches' rows, and locks the players as `lock_players` does. A
+    transaction that `is_shared` by unrelated requests waits only briefly for any lock from now on.
     """
-    call = "CALL swap_in_transaction(%s, %s, %s, %s, %s, %s, NULL)"
+    call = "CALL swap_in_transaction(%s, %s, %s, %s, %s, %s, %s, NULL)"
     rows = pack(new_matches).decode() if new_matches else None
-    parameters = (rows, pack(sorted(player_ids)).decode(), *_parameters(swaps))
-    return bool(connection.exec_driver_sql(call, parameters).scalar())
+    lock_timeout = SHARED_LOCK_TIMEOUT if is_shared else None
+    parameters = (lock_timeout, rows, pack(sorted(player_ids)).decode(), *_parameters(swaps))
+    written = connection.exec_driver_sql(call, parameters).scalar() or ""
+    return len(set(written.split())) == len(swaps)
 
 
 def _parameters(batch: Sequence[Swap]) -> tuple[str, ...]:

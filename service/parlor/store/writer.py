@@ -1,6 +1,7 @@
 """Group commit: the swaps that queued while one batch was being written make up the next."""
 
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -12,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from parlor.store.database import OUTAGES, Database
 from parlor.store.pubsub import MOST_BYTES, Resender
-from parlor.store.swap import Swap, swap_batch
+from parlor.store.swap import SHARED_LOCK_TIMEOUT, Swap, swap_batch
 from parlor.wakeup import Wakeup
 
 GOOD_BATCH_SIZE = 32
@@ -27,7 +28,7 @@ SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off
 # Writing a notice takes its player's lock, which a frozen node may hold. The batch then gives up
 # and its swaps count as lost, until the one step that must wait does so in its own transaction.
 # A statement timeout could fire between the commit and its messages, so the watchdog is the limit.
-_TIMEOUT_SETTINGS = "SET lock_timeout = '200ms'; SET statement_timeout = 0"
+_TIMEOUT_SETTINGS = f"SET lock_timeout = '{SHARED_LOCK_TIMEOUT}'; SET statement_timeout = 0"
 
 
 class QueuedSwap(Struct):
@@ -48,6 +49,8 @@ class Writer:
         self._queue: deque[QueuedSwap] = deque()
         self._work = Wakeup()
         self._is_stale = False
+        self.on_batch: list[Callable[[], object]] = []
+        """Each is called just before a batch is sent, and must not block."""
         database.on_loss.append(self._mark_stale)
 
     def write(self, swap: Swap) -> bool:
@@ -66,6 +69,8 @@ class Writer:
         while True:
             while self._queue:
                 self._let_arrived_requests_queue()
+                for callback in self.on_batch:
+                    callback()
                 self._commit(self._next_batch())
             self._work.wait()
 

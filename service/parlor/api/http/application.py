@@ -6,10 +6,11 @@ adds a hook, listens to a signal or wraps a view, requests go through Flask as t
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import flask
-from flask import Flask
+from flask import Flask, Request
 from werkzeug.exceptions import HTTPException
 
 from parlor.api.http.blueprint import OperationView
@@ -22,6 +23,18 @@ _SIGNALS = (
     *(flask.appcontext_pushed, flask.appcontext_tearing_down, flask.appcontext_popped),
     *(flask.request_started, flask.request_finished, flask.request_tearing_down),
 )
+
+
+class _LazyRequest(Request):
+    """A move reads only these three attributes. The rest are set up when one is first asked for."""
+
+    def __init__(self, environ: WSGIEnvironment) -> None:
+        self.environ, self.remote_addr = environ, environ.get("REMOTE_ADDR")
+        self.path = "/" + environ["PATH_INFO"].lstrip("/")
+
+    def __getattr__(self, name: str) -> Any:
+        super().__init__(self.environ, populate_request=False)
+        return self.__getattribute__(name)
 
 
 class Application(Flask):
@@ -39,7 +52,7 @@ class Application(Flask):
         if not found:
             return super().wsgi_app(environ, start_response)
         view, path_values = found
-        request = self.request_class(environ, populate_request=False)
+        request = _LazyRequest(environ)
         try:
             response = view.serve(self.extensions["parlor"], request, path_values)
         except Exception as error:
@@ -54,7 +67,7 @@ class Application(Flask):
 
         Every match has the same routes, so they are cached with its id left out.
         """
-        if any(self._hooks) or self.config["TRUSTED_HOSTS"]:
+        if any(self._hooks) or self.config["TRUSTED_HOSTS"] or self.request_class is not Request:
             return None
         if len(path) > LONGEST_CACHED_PATH or not path.isascii():
             return None

@@ -25,7 +25,7 @@ _MIN_SIMILARITY = 0.75
 
 def load_query(schema: DerivedSchema, request: Request, from_path: Mapping[str, str]) -> Any:
     """`from_path` holds the fields that a game's look-up takes from its path."""
-    if not request.query_string:
+    if not request.environ.get("QUERY_STRING"):
         return inputs.load(schema, from_path)
     fields = {str(field.data_key): field for field in schema.fields.values()}
     given: dict[str, object] = {}

@@ -1,7 +1,7 @@
 """Server-sent events, for any kind of stream."""
 
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from flask import Request, Response
@@ -9,6 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from parlor.api.http.addresses import address_of
 from parlor.api.http.inputs import invalid_request
+from parlor.engine import frames
 from parlor.runtime.request_disconnects import on_disconnect
 from parlor.runtime.streams import OpenStream, OpenStreams
 from parlor.runtime.token_cache import Caller
@@ -16,9 +17,6 @@ from parlor.sdk import Refusal
 from parlor.sdk.wire import publish
 
 HEARTBEAT = b":\n\n"
-
-_LINE_BREAK_ESCAPES = {char.encode(): b"\\u%04x" % ord(char) for char in "\x85\u2028\u2029"}
-"""JSON allows these unescaped, but line readers such as httpx's split a frame at them."""
 
 
 def register_stream(
@@ -39,26 +37,8 @@ def resume_point(request: Request, after: int) -> int:
     return int(header) if header else after
 
 
-def frame(value: object, event_id: int | None = None, name: str = "") -> bytes:
-    head = b"event: %b\n" % name.encode() if name else b""
-    if event_id is not None:
-        head += b"id: %d\n" % event_id
-    return _with_line_breaks_escaped(b"%bdata: %b\n\n" % (head, publish(value)))
-
-
-def match_frames(events: Mapping[int, bytes], match: bytes | None) -> bytes:
-    """The frames for events, by id, and then for the Match. They are all JSON already."""
-    frames = [b"id: %d\ndata: %b\n\n" % each for each in events.items()]
-    if match:
-        frames.append(b"event: match\ndata: %b\n\n" % match)
-    return _with_line_breaks_escaped(b"".join(frames))
-
-
-def _with_line_breaks_escaped(data: bytes) -> bytes:
-    if not data.isascii():
-        for line_break, escape in _LINE_BREAK_ESCAPES.items():
-            data = data.replace(line_break, escape)
-    return data
+def frame(value: object, event_id: int) -> bytes:
+    return frames.frame(publish(value), event_id)
 
 
 def stream(
@@ -84,11 +64,20 @@ def stream(
     headers = {"X-Accel-Buffering": "no", "Cache-Control": "no-store, no-transform"}
     if gzip:
         headers["Content-Encoding"] = "gzip"
-    response = Response(
-        _gzipped(chunks()) if gzip else chunks(), headers=headers, content_type="text/event-stream"
+    body = _Body(_gzipped(chunks()) if gzip else chunks(), cleanup.pop_all())
+    return Response(
+        body, headers=headers, content_type="text/event-stream", direct_passthrough=True
     )
-    response.call_on_close(cleanup.pop_all().close)
-    return response
+
+
+class _Body:
+    """A server calls `close` when the response ends, even if it never began to read it."""
+
+    def __init__(self, chunks: Iterator[bytes], cleanup: ExitStack) -> None:
+        self._chunks, self.close = chunks, cleanup.close
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._chunks
 
 
 def _gzipped(chunks: Iterator[bytes]) -> Iterator[bytes]:

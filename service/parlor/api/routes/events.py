@@ -13,7 +13,8 @@ from parlor.api.http.auth import Anyone, StreamingAnyone
 from parlor.api.http.blueprint import Routes
 from parlor.api.http.responses import reply
 from parlor.api.routes import match_access
-from parlor.engine.feeds import RECENT_STEPS, Feed
+from parlor.engine.feeds import Feed
+from parlor.engine.frames import named_frame
 from parlor.engine.repository import PAGE_STEPS, SHORT_READ_EVENTS
 from parlor.engine.snapshot import Snapshot
 from parlor.matches.log import Entry
@@ -26,6 +27,7 @@ from parlor.runtime.streams import OpenStream
 from parlor.runtime.token_cache import Caller
 from parlor.schema import Page, Shape
 from parlor.sdk import Illegal
+from parlor.sdk.wire import pack
 
 routes = Routes(
     "Live", "Every viewer gets every event, in order, less the parts private to others."
@@ -199,7 +201,7 @@ class _StreamReader:
         connected = self._node.renderer.connected_seats(latest.match) if latest else ()
         if connected != self._connected:
             self._connected = connected
-            data += streaming.frame({"connected": connected}, name="presence")
+            data += named_frame(pack({"connected": connected}), b"presence")
         return data
 
     def next_frames(self) -> bytes:
@@ -208,25 +210,16 @@ class _StreamReader:
             return b""
         match = snapshot.match
         seat = match.admit(self._caller)
-        place = (seat, self._after)
-        data = snapshot.frames.get(place)
+        snapshot.streamed_to.add(seat)
+        data = snapshot.frames.get((seat, self._after))
         if data is None:
-            who, renderer = self._stream.owner, self._node.renderer
-            entries = _entries_after(self._node, who, self._feed, snapshot, self._after)
-            viewer = match.viewing_seat(seat)
-            events = {
-                event_id: event
-                for entry in entries
-                for event_id, event in renderer.events(snapshot, entry, viewer).items()
-                if event_id > self._after  # A reader may resume in the middle of a step.
-            }
-            if events and (last_id := max(events)) < match.last_event_id:  # Another page follows.
+            node, who = self._node, self._stream.owner
+            entries = _entries_after(node, who, self._feed, snapshot, self._after)
+            data = node.renderer.frames(snapshot, seat, entries, self._after)
+            if entries and (last_id := entries[-1].events[-1].id) < match.last_event_id:
                 self._after, self._version, self._unsent = last_id, match.version, snapshot
-                self._stream.news.set()
-                return streaming.match_frames(events, None)
-            data = streaming.match_frames(events, renderer.after_step(snapshot, seat))
-            if len(entries) <= RECENT_STEPS:
-                snapshot.frames[place] = data
+                self._stream.news.set()  # Another page follows.
+                return data
         self._after, self._version, self._unsent = match.last_event_id, match.version, None
         if not match.is_open:
             self._stream.end()

@@ -6,7 +6,6 @@ from typing import Annotated, Any, cast
 
 from flask import Request, Response
 from msgspec import Meta, Raw
-from sqlalchemy.orm import Session
 
 from parlor import timestamps
 from parlor.api.http.addresses import address_of
@@ -88,12 +87,13 @@ def _add_match_routes(routes: Routes, game: AnyGame, feature_events: EventTypes)
         doc=f"Create a match of {game.title}.\nIt starts as soon as its seats are full.",
         example={"seats": seats, "bots": seats - 1},
     )
-    def create(node: Node, session: Session, caller: Player, body: Any) -> Snapshot:
-        node.limits.spend(NEW_MATCHES, caller.id)
-        change = lobby.create(
-            game, body.plan(body.options), [caller], node.settings, timestamps.now()
-        )
-        return node.matches.open(session, change)
+    def create(node: Node, caller: Player, body: Any, key: Key | None) -> Snapshot:
+        def decide() -> Change:
+            node.limits.spend(NEW_MATCHES, caller.id)
+            plan = body.plan(body.options)
+            return lobby.create(game, plan, [caller], node.settings, timestamps.now())
+
+        return node.matches.create(decide, key)
 
     @routes.operation(
         "GET",

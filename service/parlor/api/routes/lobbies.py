@@ -13,6 +13,7 @@ from parlor.api.http.auth import Anyone, Player
 from parlor.api.http.blueprint import Routes
 from parlor.api.http.conditions import require_current
 from parlor.api.http.options import AnyOptions, options_of
+from parlor.engine.queues import Decide
 from parlor.engine.snapshot import Snapshot
 from parlor.errors import Missing
 from parlor.ids import invite_code_from
@@ -27,6 +28,7 @@ from parlor.sdk import Level
 from parlor.sdk.game import AnyGame
 from parlor.sdk.position import Clock
 from parlor.sdk.wire import publish
+from parlor.store.idempotency import Key
 from parlor.store.models import MatchRow
 
 routes = Routes("Lobbies", "A match waits until its seats are full. Until then its host runs it.")
@@ -96,12 +98,16 @@ class Amendment(Shape, frozen=True):
 
 @changing("POST", "/v1/matches/<match_id>/seats", status=201, errors=JOINING, example={})
 def take_seat(
-    node: Node, request: Request, session: Session, caller: Player, match_id: str, body: Seating
+    node: Node, request: Request, caller: Player, match_id: str, body: Seating, key: Key | None
 ) -> Snapshot:
     """Take a seat.
 
     The last seat starts the match.
     """
+    return node.matches.change(match_id, _joining(node, request, caller, body), key)
+
+
+def _joining(node: Node, request: Request, caller: Person, body: Seating | Joining) -> Decide:
     code = invite_code_from(body.invite_code or "")
 
     def join(match: Match, now: float) -> Change:
@@ -110,7 +116,7 @@ def take_seat(
         require_current(request, match, match.seat_of(caller))
         return lobby.join(match, node.catalogue[match.game], caller, now, body.seat)
 
-    return node.matches.change_in(session, match_id, join)
+    return join
 
 
 @changing(
@@ -126,7 +132,7 @@ def join_by_code(
 ) -> Snapshot:
     """Take a seat by invite code alone."""
     match_id = _match_with_code(session, body.invite_code, caller.app_id)
-    return take_seat(node, request, session, caller, match_id, Seating(body.invite_code, body.seat))
+    return node.matches.change_in(session, match_id, _joining(node, request, caller, body))
 
 
 @routes.operation(

@@ -5,6 +5,6 @@ from parlor.features.interface import Feature
 FEATURE = Feature(
     routes=[routes],
     services=[service.BlockWatchers],
-    effects=[service.keep_apart],
+    batch_effects=[service.keep_apart],
     exports={"blocks": service.export_blocks},
 )

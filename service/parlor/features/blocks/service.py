@@ -1,10 +1,11 @@
 """Keeping two players apart. A refusal never says which of them blocked the other."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
+from itertools import permutations
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, any_, bindparam, exists, or_, select
+from sqlalchemy import ColumnElement, Select, any_, bindparam, exists, or_, select, text
 from sqlalchemy.orm import Session
 
 from parlor.features.blocks.models import BlockRow
@@ -13,6 +14,7 @@ from parlor.features.queries import export_rows
 from parlor.matches.log import Change
 from parlor.runtime.token_cache import Caller
 from parlor.sdk import NotNow
+from parlor.sdk.wire import pack
 from parlor.store.database import Database
 from parlor.store.models import PlayerRow
 
@@ -20,6 +22,10 @@ _AMONG = any_(bindparam("among"))
 _PAIRS = select(BlockRow.player_id, BlockRow.blocked_id).filter_by(
     player_id=_AMONG, blocked_id=_AMONG
 )
+_ANY_BLOCKED = text("""
+SELECT bool_or((SELECT true FROM blocks WHERE player_id = pair ->> 0 AND blocked_id = pair ->> 1))
+FROM json_array_elements(CAST(:pairs AS json)) pair
+""")
 
 
 class BlockWatchers:
@@ -53,17 +59,27 @@ def blocked_pairs(session: Session, player_ids: Collection[str]) -> set[frozense
 def require_not_blocked(
     session: Session, newcomers: Collection[str], seated: Collection[str]
 ) -> None:
-    """Only pairs with a newcomer count, so a block between two seated players stops nobody."""
-    everyone = {*newcomers, *seated}
-    if len(everyone) > 1 and any(pair & {*newcomers} for pair in blocked_pairs(session, everyone)):
-        raise NotNow("kept_apart", "Those players can't sit at the same table.")
+    _require_none_blocked(session, _new_pairs(newcomers, seated))
 
 
-def keep_apart(session: Session, change: Change) -> None:
+def keep_apart(session: Session, changes: Sequence[Change]) -> None:
     """An effect of every step that changes seats, so it covers every way of being seated."""
-    seated = set(change.before.people.values())
-    if newcomers := set(change.match.people.values()) - seated:
-        require_not_blocked(session, newcomers, seated)
+    pairs: list[tuple[str, str]] = []
+    for change in changes:
+        seated = set(change.before.people.values())
+        pairs += _new_pairs(set(change.match.people.values()) - seated, seated)
+    _require_none_blocked(session, pairs)
+
+
+def _new_pairs(newcomers: Collection[str], seated: Collection[str]) -> list[tuple[str, str]]:
+    """Only pairs with a newcomer count, so a block between two seated players stops nobody."""
+    pairs = permutations({*newcomers, *seated}, 2)
+    return [(one, other) for one, other in pairs if one in newcomers or other in newcomers]
+
+
+def _require_none_blocked(session: Session, pairs: list[tuple[str, str]]) -> None:
+    if pairs and session.connection().scalar(_ANY_BLOCKED, {"pairs": pack(pairs).decode()}):
+        raise NotNow("kept_apart", "Those players can't sit at the same table.")
 
 
 def export_blocks(caller: Caller, database: Database) -> tuple[Block, ...]:

@@ -6,7 +6,7 @@ from parlor.store.expiry import older_than
 
 FEATURE = Feature(
     routes=[routes],
-    effects=[service.settle_invitations],
+    batch_effects=[service.settle_invitations],
     expiring_rows={
         InvitationRow: older_than(InvitationRow.created_at, days=30)
         & (InvitationRow.status != "pending")

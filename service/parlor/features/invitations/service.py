@@ -1,5 +1,6 @@
 """Sending and answering invitations, and keeping their status in step with their lobby."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -24,15 +25,16 @@ from parlor.runtime.limits import Throttle
 from parlor.runtime.token_cache import Caller
 from parlor.sdk import NotNow
 from parlor.sdk.wire import publish
-from parlor.store.database import Database, after_commit
+from parlor.store.database import Database, after_commit, any_of
 from parlor.store.models import MatchRow, PlayerRow
 from parlor.store.players import lock_players
 
 INVITATIONS = Throttle("invitations", burst=30, seconds=20)
 
-_TO_MATCH = select(InvitationRow).filter_by(match_id=bindparam("match"))
-_TO_PLAYER = _TO_MATCH.filter_by(to_id=bindparam("player"))
-_PENDING = _TO_MATCH.filter_by(status="pending").with_for_update()
+_TO_PLAYER = select(InvitationRow).filter_by(match_id=bindparam("match"), to_id=bindparam("player"))
+_PENDING = (
+    select(InvitationRow).filter_by(match_id=any_of("matches"), status="pending").with_for_update()
+)
 
 
 def invitations_to_show() -> Select[InvitationRow, Any, Any, str]:
@@ -119,17 +121,18 @@ def _cancel_lobby(reason: str, match: Match, now: float) -> Change | None:
     return lobby.cancel(match, reason, now) if match.status == "waiting" else None
 
 
-def settle_invitations(session: Session, change: Change) -> None:
+def settle_invitations(session: Session, changes: Sequence[Change]) -> None:
     """An effect of a lobby's steps. A guest who is seated by any route has accepted.
 
     It withdraws invitations in the step that changes what they offer. Accepting takes the same
     lock on the match, so nobody can be seated on terms that their invitation did not show.
     """
-    before, match = change.before, change.match
-    if before.status != "waiting" or not before.version:
+    lobbies = {c.match.id: c for c in changes if c.before.status == "waiting" and c.before.version}
+    if not lobbies:
         return
-    seated = match.people.values()
-    for invitation in session.scalars(_PENDING, {"match": match.id}).all():
+    for invitation in session.scalars(_PENDING, {"matches": list(lobbies)}).all():
+        before, match = lobbies[invitation.match_id].before, lobbies[invitation.match_id].match
+        seated = match.people.values()
         if invitation.to_id in seated:
             invitation.status = "accepted"
             _notify(session, match, invitation, "accepted")

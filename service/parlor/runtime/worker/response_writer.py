@@ -48,23 +48,22 @@ class ResponseWriter:
             raise exc_info[1].with_traceback(exc_info[2])
         if not exc_info and (self._head or self.has_sent):
             raise RuntimeError("start_response was called twice.")
-        head = [f"HTTP/1.1 {status}", *map(": ".join, headers)]
-        if "\r" in (unbroken := "".join(head)) or "\n" in unbroken:
+        head = "\r\n".join([f"HTTP/1.1 {status}", *map(": ".join, headers)])
+        if not head.count("\r") == head.count("\n") == len(headers):
             raise ValueError("A response header holds a line break.")
-        by_name = {name.lower(): value for name, value in headers}
-        length = by_name.get("content-length")
+        lowercase = head.lower()
+        length = lowercase.partition("\ncontent-length: ")[2].partition("\r")[0]
         self._has_body = not self._is_head_request and status[:3] not in ("204", "304")
         self._bytes_owed = int(length) if self._has_body and length else None
         has_unknown_length = self._has_body and not length
         self._is_chunked = has_unknown_length and self._is_http_1_1
         if self._is_chunked:
-            head.append("Transfer-Encoding: chunked")
+            head += "\r\nTransfer-Encoding: chunked"
         elif has_unknown_length:
             self._keep_alive = False  # In HTTP/1.0, only closing can mark the body's end.
-        if "date" not in by_name:
-            head.append(_date_header(int(time.time())))
-        head.append("Connection: keep-alive" if self._keep_alive else "Connection: close")
-        self._head = "\r\n".join(head).encode("latin-1") + b"\r\n\r\n"
+        date = "" if "\ndate: " in lowercase else _date_header(int(time.time()))
+        connection = "keep-alive" if self._keep_alive else "close"
+        self._head = f"{head}\r\n{date}Connection: {connection}\r\n\r\n".encode("latin-1")
         return self._write
 
     def _write(self, part: bytes) -> None:
@@ -75,12 +74,13 @@ class ResponseWriter:
             self._send(b"%x\r\n%b\r\n" % (len(part), part) if self._is_chunked else part)
 
     def _send(self, data: bytes) -> None:
-        if not (self._head or self.has_sent):
-            raise RuntimeError("The application did not call start_response.")
-        self._sender.send(self._head + data)
-        self._head, self.has_sent = b"", True
+        if not self.has_sent:
+            if not self._head:
+                raise RuntimeError("The application did not call start_response.")
+            data, self._head, self.has_sent = self._head + data, b"", True
+        self._sender.send(data)
 
 
 @lru_cache(maxsize=1)
 def _date_header(seconds: int) -> str:
-    return f"Date: {format_date_time(seconds)}"
+    return f"Date: {format_date_time(seconds)}\r\n"

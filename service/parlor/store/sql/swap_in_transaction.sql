@@ -1,16 +1,19 @@
 -- Writes steps in the caller's transaction, in one round trip. store/swap.py is its caller.
 --
--- It first inserts the rows of any new matches, and takes the locks of `players` in the order
--- given. The other arguments are those of swap_steps. Its planner settings are the writer's:
--- see store/writer.py.
+-- A `lock_timeout` holds for the rest of the transaction. It then inserts the rows of any new
+-- matches, and takes the locks of `players` in the order given. The other arguments are those of
+-- swap_steps. Its planner settings are the writer's: see store/writer.py.
 CREATE OR REPLACE PROCEDURE swap_in_transaction(
-    new_matches json, players json, records text, entries text, others json, worker text,
-    INOUT written text
+    lock_timeout text, new_matches json, players json,
+    records text, entries text, others json, worker text, INOUT written text
 ) LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan
 SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off
 AS $$
 BEGIN
+    IF lock_timeout IS NOT NULL THEN
+        PERFORM set_config('lock_timeout', lock_timeout, true);
+    END IF;
     IF new_matches IS NOT NULL THEN
         INSERT INTO matches (id, game, app_id, invite_code, created_at)
         SELECT * FROM json_to_recordset(new_matches)

@@ -4,11 +4,13 @@ from parlor.api.http.blueprint import camel
 from parlor.api.http.streaming import frame
 from parlor.api.openapi.examples import sample_match
 from parlor.api.openapi.examples.example import Example, Examples
+from parlor.engine.frames import named_frame
 from parlor.matches import lobby, play
 from parlor.matches.replay import replay_of
 from parlor.matches.views import events_for, summarise
 from parlor.schema import Page
 from parlor.sdk.game import AnyGame
+from parlor.sdk.wire import publish
 
 
 def examples_of(game: AnyGame) -> Examples:
@@ -32,7 +34,7 @@ def _lobby_replies(game: AnyGame) -> dict[str, object]:
     resigned = play.resign(started.match, game, 1, now + 10)
     log = [change.entry for change in (opened, joined, started, resigned)]
     frames = [frame(event, event.id) for event in events_for(log[:1], 0)]
-    frames.append(frame(sample_match.shown(game, opened.match, 0), name="match"))
+    frames.append(named_frame(publish(sample_match.shown(game, opened.match, 0)), b"match"))
     return {
         "stream_match": b"".join(frames).decode(),
         "take_seat": sample_match.reply_to(game, joined, 1),

@@ -2,7 +2,7 @@ import gevent
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from parlor.store.batched_reads import MOST_KEYS, BatchedReads
+from parlor.store.batching import MOST_KEYS, Batcher
 
 
 class Table:
@@ -10,7 +10,7 @@ class Table:
 
     def __init__(self, **rows):
         self.rows, self.queries, self.errors = rows, [], {}
-        self.reads = BatchedReads(self._query)
+        self.reads = Batcher(self._query)
 
     def _query(self, keys):
         self.queries.append(keys)
@@ -70,7 +70,7 @@ def test_an_outage_fails_the_whole_batch_at_once_and_the_next_read_tries_again()
 
 
 def test_after_a_timeout_those_who_queued_behind_it_do_not_wait_for_another(monkeypatch):
-    monkeypatch.setattr("parlor.store.batched_reads.TIMED_OUT_SECONDS", 0)
+    monkeypatch.setattr("parlor.store.batching.TIMED_OUT_SECONDS", 0)
     table = Table()
     outage = table.errors[0] = OperationalError("", None, Exception())
     assert set(answers(table.ask(*range(3 * MOST_KEYS)))) == {outage}
