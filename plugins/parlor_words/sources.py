@@ -1,12 +1,11 @@
 """Which words on the table a new word is built from."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from typing import Annotated
 
-from msgspec.structs import astuple
-
-from parlor.sdk import Illegal, Meta
+from parlor.sdk import Illegal, Meta, replace
 from parlor_words.tiles import Word, holds, without
 
 Source = tuple[Word, ...]
@@ -77,9 +76,12 @@ def only_source(sources: Sequence[Source], judge: Callable[[Source], object], co
 
 def _distinct(sources: Sequence[Source]) -> list[Source]:
     """Words that differ only in their ids offer no choice."""
+    if len(sources) < 2:
+        return list(sources)
     kinds: dict[object, Source] = {}
     for source in sources:
-        kinds.setdefault(tuple(sorted(astuple(word)[1:] for word in source)), source)
+        without_ids = Counter([replace(word, id=0) for word in source])
+        kinds.setdefault(frozenset(without_ids.items()), source)
     return list(kinds.values())
 
 

@@ -1,7 +1,6 @@
 """The rules of Anagrams."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import ClassVar
 
@@ -17,6 +16,7 @@ from parlor.sdk import (
     action,
     lookup,
     refuses,
+    replace,
     rules_text,
     score_line,
 )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from parlor.sdk import Meta, Move
+from parlor.sdk import Meta, Move, Struct
 from parlor_words.sources import OneWordId, WordId
 from parlor_words.tiles import Tile, Word
 from parlor_words.word_game import TypedWord, WordOptions
@@ -24,8 +24,7 @@ class Options(WordOptions):
     steals: Steals = "inflections"
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+class State(Struct, frozen=True):
     options: Options
     kitty: str
     pool: str
@@ -44,8 +43,7 @@ class State:
         return [[w.word for w in self.words if w.seat == seat] for seat in range(len(self.hands))]
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Struct, frozen=True):
     """The table, and the viewer's own tile."""
 
     pool: tuple[Tile, ...]

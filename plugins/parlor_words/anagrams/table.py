@@ -1,7 +1,6 @@
 """How the tiles of Anagrams are dealt, moved and shown."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from itertools import islice
 from typing import ClassVar
 
@@ -11,6 +10,7 @@ from parlor.sdk import (
     Step,
     Table,
     put,
+    replace,
 )
 from parlor_words.anagrams.events import (
     Discarded,

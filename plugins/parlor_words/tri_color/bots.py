@@ -1,8 +1,6 @@
 """Tri-Color's bots: those of Anagrams, made to prefer words of one colour."""
 
-from dataclasses import replace
-
-from parlor.sdk import Bot
+from parlor.sdk import Bot, replace
 from parlor_words.anagrams import Options, bots
 from parlor_words.anagrams.plays import Play
 from parlor_words.lexicon import Lexicon

@@ -24,8 +24,7 @@ class ScoredWord(tiles.Word, frozen=True):
     points: int
 
 
-@dataclass(frozen=True, slots=True)
-class View(anagrams.View):
+class View(anagrams.View, frozen=True):
     """The table, and the viewer's own tile."""
 
     pool: tuple[Tile, ...]

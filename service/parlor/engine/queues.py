@@ -65,7 +65,8 @@ class MatchQueues:
 
     def waiting(self, match_id: str, most: int) -> list[PendingStep]:
         """The next steps in the queue. Only whoever has the turn may call this, or `resolve`."""
-        return list(islice(self._waiting[match_id], most))
+        waiting = self._waiting[match_id]
+        return list(islice(waiting, most)) if waiting else []
 
     def resolve(self, match_id: str, pending: PendingStep, outcome: Snapshot | Exception) -> None:
         if wakeup := self._waiting[match_id].pop(pending, None):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from parlor.engine.queues import DecidedStep
 from parlor.matches.notices import notices_of
 from parlor.matches.record import Match
-from parlor.matches.timed_steps import next_due
+from parlor.matches.timed_steps import has_clock, next_due
 from parlor.sdk.wire import pack
 from parlor.store.pubsub import INBOX, MATCH
 from parlor.store.swap import NewMatch, StepColumns, Swap
@@ -32,20 +32,25 @@ def swap_for(steps: Sequence[DecidedStep]) -> Swap:
 
 def _columns(step: DecidedStep) -> StepColumns:
     pending, match = step.pending, step.change.match
+    # The scheduler keeps its lease on `wake_at` until it has taken all its steps.
+    keeps_wake_at = pending.timed or (
+        step.change.entry.cause.kind == "move" and not has_clock(match)
+    )
     columns = StepColumns(
         id=match.id,
         version=match.version,
         status=match.status,
         visibility=match.visibility,
         to_act=match.position.to_act if match.position else (),
-        # The scheduler keeps its lease on `wake_at` until it has taken all its steps.
-        wake_at=None if pending.timed else next_due(match),
+        wake_at=None if keeps_wake_at else next_due(match),
         last_event_id=match.last_event_id,
         messages=f"{MATCH}:{match.id}:{match.version}",
     )
     if notices := notices_of(step.change):
         columns.notices = notices
-        columns.messages += "".join({f" {INBOX}:{notice.player_id}" for notice in notices})
+        for notice in notices:
+            if (message := f" {INBOX}:{notice.player_id}") not in columns.messages:
+                columns.messages += message
     if key := pending.key:
         columns.owner, columns.key, columns.fingerprint = key.owner, key.key, key.fingerprint
     return columns

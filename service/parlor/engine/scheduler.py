@@ -75,9 +75,8 @@ class Scheduler:
         return claimed
 
     def _on_step(self, change: Change) -> None:
-        match, position = change.match, change.match.position
-        has_clock = position and (position.deadline or any(position.bots))
-        if has_clock and match.id not in self._in_progress:
+        match = change.match
+        if timed_steps.has_clock(match) and match.id not in self._in_progress:
             self._poll_by(timed_steps.next_due(match), busy=False)
 
     def _poll_by(self, due: float | None, busy: bool) -> None:

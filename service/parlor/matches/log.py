@@ -1,7 +1,6 @@
 """A match's log: one entry for each step, holding its cause and its events."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
 from msgspec import Raw, Struct
@@ -110,11 +109,12 @@ def side_step(
 
 
 def to_logged_events(events: Sequence[Event], last_id: int) -> tuple[LoggedEvent, ...]:
-    return tuple(map(_split_private, events or [Changed()], count(last_id + 1)))
-
-
-def _split_private(event: Event, event_id: int) -> LoggedEvent:
-    private = {}
-    if event.seat is not None and has_private(event):
-        private[event.seat] = Raw(publish(event.data(event.seat)))
-    return LoggedEvent(event_id, event.type, Raw(publish(event.data(None))), event.seat, private)
+    logged = []
+    for event_id, event in enumerate(events or [Changed()], last_id + 1):
+        kind: type = type(event)
+        seat, private = event.seat, {}
+        if seat is not None and has_private(kind):
+            private[seat] = Raw(publish(event.data(seat)))
+        data = Raw(publish(event.data(None)))
+        logged.append(LoggedEvent(event_id, event.type, data, seat, private))
+    return tuple(logged)

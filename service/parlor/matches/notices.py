@@ -21,37 +21,31 @@ class Notice(Struct, frozen=True):
 
 
 def notices_of(change: Change) -> list[Notice]:
-    match, notices = change.match, []
-    for kind, player_ids in _recipients(change):
-        data: dict[str, object] = {
-            "match_id": match.id,
-            "game": match.game,
-            "version": match.version,
-        }
-        notices += [Notice(player_id, match.app_id, kind, data) for player_id in player_ids]
+    before, match = change.before, change.match
+    if not match.is_open:
+        return _notices(match, match.status, match.people) if before.is_open else []
+    if change.entry.cause.kind == "reminder":
+        events = change.entry.events
+        if events[0].type == Expiring.type:
+            return _notices(match, Expiring.type, match.people)
+        return _notices(match, TurnExpiring.type, [each.seat for each in events])
+    if not match.position:
+        return []
+    notices = []
+    # Someone who creates a match against bots doesn't need telling that it has started.
+    if not before.position and (before.version or len(match.people) > 1):
+        notices += _notices(match, "started", match.people)
+    waited_on = before.position.to_act if before.position else ()
+    if match.position.to_act != waited_on:
+        notices += _notices(match, "your_turn", set(match.position.to_act).difference(waited_on))
     return notices
 
 
-def _recipients(change: Change) -> Iterable[tuple[str, Iterable[str]]]:
-    before, match, event = change.before, change.match, change.entry.events[0]
-    if not match.is_open:
-        if before.is_open:
-            yield match.status, match.people.values()
-    elif change.entry.cause.kind == "reminder":
-        if event.type == Expiring.type:
-            yield Expiring.type, match.people_still_playing.values()
-        else:
-            yield TurnExpiring.type, _people_in(match, [each.seat for each in change.entry.events])
-    elif match.position:
-        # Someone who creates a match against bots doesn't need telling that it has started.
-        if not before.position and (before.version or len(match.people) > 1):
-            yield "started", match.people.values()
-        waited_on = before.position.to_act if before.position else ()
-        if match.position.to_act != waited_on:
-            newly_waited_on = [seat for seat in match.position.to_act if seat not in waited_on]
-            yield "your_turn", _people_in(match, newly_waited_on)
-
-
-def _people_in(match: Match, seats: Iterable[int | None]) -> list[str]:
-    occupants = [match.seats[s] for s in seats if s is not None and s not in match.left]
-    return [who.player_id for who in occupants if who and who.player_id]
+def _notices(match: Match, kind: str, seats: Iterable[int | None]) -> list[Notice]:
+    """For the people in these seats. One who has left is told only how the match ends."""
+    data: dict[str, object] = {"match_id": match.id, "game": match.game, "version": match.version}
+    left, notices = match.left if match.is_open else (), []
+    for seat in seats:
+        if seat is not None and seat not in left and (who := match.seats[seat]) and who.player_id:
+            notices.append(Notice(who.player_id, match.app_id, kind, data))
+    return notices

@@ -39,6 +39,12 @@ def next_due(match: Match, bots_asked_at: float = -math.inf) -> float | None:
     return due
 
 
+def has_clock(match: Match) -> bool:
+    """Whether it has a deadline or a bot. If not, a move can only make it come due later."""
+    position = match.position
+    return bool(position and (position.deadline or any(position.bots)))
+
+
 def has_bots_due(match: Match, now: float) -> bool:
     return bool(match.position and match.position.bots_due(now)) and now >= _retry_at(match)
 

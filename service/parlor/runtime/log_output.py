@@ -41,16 +41,16 @@ class LogOutput:
         self._lost_lines = 0
         self._ends_mid_line = False
 
-    def write(self, line: bytes) -> None:
+    def write(self, *lines: bytes) -> None:
         if self._is_file is None:  # Not known sooner, since gunicorn's --daemon redirects it.
             self._is_file = stat.S_ISREG(os.fstat(_STDERR).st_mode)
         if self._is_file:
-            self._write_now(line)
+            self._write_now(b"".join(lines))
         elif self._bytes_added - self._bytes_taken > MOST_QUEUED_BYTES:
-            self._lost_lines += 1
-        else:
-            self._queue.append(line)
-            self._bytes_added += len(line)
+            self._lost_lines += len(lines)
+        elif lines:
+            self._queue.extend(lines)
+            self._bytes_added += sum(map(len, lines))
             if self._writing.acquire(blocking=False):
                 _start_thread(self._write_queued, ())
 

@@ -1,13 +1,17 @@
 """Logs: one JSON object a line, on standard error."""
 
+import atexit
 import logging
+import os
 import re
 import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Any
 
+import gevent
 from gunicorn import glogging
+from msgspec import Struct
 
 from parlor.ids import guessable_id
 from parlor.runtime.log_output import LogOutput
@@ -15,6 +19,10 @@ from parlor.sdk.wire import pack
 
 REQUEST_ID = ContextVar("request_id", default="")
 """Of the request that this greenlet is serving, so that all its lines carry it."""
+
+HELD_SECONDS = 0.05
+"""Requests' lines are held this long at most, so that a busy worker writes many at once."""
+MOST_HELD_LINES = 64
 
 _request_log = logging.getLogger("parlor.requests")
 
@@ -24,6 +32,22 @@ _QUOTES_A_REQUEST = re.compile(
 )
 
 
+class _RequestLine(Struct, omit_defaults=True):
+    time: datetime
+    level: str
+    message: str
+    request_id: str
+    method: str | None = None
+    path: str | None = None
+    status: int = 0
+    ms: float | None = None
+    address: str | None = None
+    cause: str | None = None
+
+
+_held_lines: list[_RequestLine] = []
+
+
 def begin_request(given_id: str | None = None) -> str:
     """Set and return the request's id: the one that the client gave if it is valid."""
     request_id = given_id if given_id and _VALID_REQUEST_ID.fullmatch(given_id) else None
@@ -31,10 +55,31 @@ def begin_request(given_id: str | None = None) -> str:
     return request_id
 
 
-def log_request(**facts: object) -> None:
+def log_request(
+    status: int,
+    address: str | None,
+    method: str | None = None,
+    path: str | None = None,
+    ms: float | None = None,
+    cause: str | None = None,
+) -> None:
     """Every request has a line, so it is written without making a `LogRecord` first."""
-    if _request_log.isEnabledFor(logging.INFO):
-        _output.write(_line("info", "request", {"request_id": REQUEST_ID.get(), **facts}))
+    if not _request_log.isEnabledFor(logging.INFO):
+        return
+    if not _held_lines:
+        gevent.spawn_later(HELD_SECONDS, _write_held_lines)
+    now, request_id = datetime.now(UTC), REQUEST_ID.get()
+    _held_lines.append(
+        _RequestLine(now, "info", "request", request_id, method, path, status, ms, address, cause)
+    )
+    if len(_held_lines) >= MOST_HELD_LINES:
+        _write_held_lines()
+
+
+def _write_held_lines() -> None:
+    lines = [pack(line) + b"\n" for line in _held_lines]
+    _held_lines.clear()
+    _output.write(*lines)
 
 
 def configure(whole_errors: bool = False) -> None:
@@ -67,6 +112,7 @@ class JsonHandler(logging.Handler):
         if error and not self._whole_errors:
             facts["error"] = _redacted_traceback(error, getattr(record, "in_plugin", False))
         message = record.getMessage().encode(errors="replace").decode()
+        _write_held_lines()
         _output.write(_line(record.levelname.lower(), message, facts))
         if error and self._whole_errors:  # As plain text, for a person to read.
             _output.write("".join(traceback.format_exception(error)).encode(errors="replace"))
@@ -99,3 +145,5 @@ def _line(level: str, message: str, facts: dict[str, object]) -> bytes:
 
 
 _output = LogOutput(lambda count: _line("warning", "Log lines were lost", {"count": count}))
+atexit.register(_write_held_lines)
+os.register_at_fork(after_in_child=_held_lines.clear)

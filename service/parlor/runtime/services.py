@@ -5,7 +5,7 @@ A route, an effect or a job lists what it needs as annotated parameters, such as
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar, get_type_hints
 
 T = TypeVar("T")
@@ -16,6 +16,8 @@ class Services:
 
     def __init__(self) -> None:
         self._by_class: dict[object, Any] = {}
+        self.bound = cache(self.bind)
+        """`bind`, for a function that every request binds."""
 
     def __getitem__(self, kind: type[T]) -> T:
         instance: T = self._by_class[kind]

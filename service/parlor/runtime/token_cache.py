@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from hashlib import blake2s
 
 from sqlalchemy import LargeBinary, bindparam, func, select, update
 from sqlalchemy.orm import Session
@@ -70,11 +71,12 @@ class TokenCache:
         listener.on(PLAYER, self._forget_player, self._forget_all)
 
     def by_token(self, secret: str, even_if_banned: bool = False) -> Caller:
-        digest, now = token_hash(secret), time.monotonic()
+        # Like Postgres, the cache holds only a hash of each token, but one that is quicker to make.
+        digest, now = blake2s(secret.encode()).digest(), time.monotonic()
         cached = self._callers.get(digest)
         if cached and cached.read_at > now - CACHE_SECONDS and self.is_current(cached):
             return cached
-        if not (row := self._holders.get(digest)):
+        if not (row := self._holders.get(token_hash(secret))):
             raise Unauthorized("invalid_token", "That token is unknown, or has been revoked.")
         _, use_is_stale, *person, token_id, is_banned = row
         caller = Caller(*person, token_id=token_id, read_at=now)

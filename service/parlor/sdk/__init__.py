@@ -8,7 +8,7 @@ from parlor.sdk.game import Exchange, Game, rules_text
 from parlor.sdk.narration import score_line
 from parlor.sdk.random import Random
 from parlor.sdk.refusals import BadSetting, Illegal, NotNow, Refusal
-from parlor.sdk.values import Bot, Level, NoOptions, Result, Step, Table, put
+from parlor.sdk.values import Bot, Level, NoOptions, Result, Step, Table, put, replace
 
 __all__ = [
     "BadSetting",
@@ -33,6 +33,7 @@ __all__ = [
     "private",
     "put",
     "refuses",
+    "replace",
     "revealed",
     "rules_text",
     "score_line",

@@ -55,8 +55,8 @@ def visible_fields(kind: type, own: bool) -> tuple[str, ...]:
     )
 
 
-def has_private(event: Event) -> bool:
-    kind: Any = event.__class__
+@cache
+def has_private(kind: type) -> bool:
     return visible_fields(kind, True) != visible_fields(kind, False)
 
 

@@ -1,10 +1,11 @@
 """The values that pass between the referee and a game."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from msgspec import Meta
+from msgspec import Meta, Struct, structs
 
 from parlor.sdk.events import Event
 from parlor.sdk.random import Random
@@ -42,7 +43,7 @@ class Bot(Generic[T_co]):
     random: Random
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Step(Generic[T_co]):
     """A game's answer: the new state, and what the table saw happen."""
 
@@ -81,6 +82,13 @@ class Result:
         top = max(scores)
         winners = tuple(seat for seat, score in enumerate(scores) if score == top)
         return cls(winners, tuple(scores), reason)
+
+
+def replace(value: T, **changes: Any) -> T:
+    """A copy of a dataclass or a `Struct`, with these fields changed."""
+    copy: Any = structs.replace if isinstance(value, Struct) else dataclasses.replace
+    changed: T = copy(value, **changes)
+    return changed
 
 
 def put(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

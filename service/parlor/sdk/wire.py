@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any, TypeVar
 
@@ -29,21 +29,24 @@ def publish(value: object) -> bytes:
 
 def body_of(move: object) -> bytes:
     """A move as a client posts it. A field named for a keyword, as `from_` is, loses its `_`."""
-    return publish(_as_posted(move))
+    data = publish(move)
+    return publish(_as_posted(move)) if b'_":' in data else data
 
 
 def _as_posted(value: Any) -> Any:
     if isinstance(value, tuple):
         return [_as_posted(item) for item in value]
-    if hasattr(value, "__dataclass_fields__") or isinstance(value, msgspec.Struct):
-        return {key: _as_posted(getattr(value, name)) for key, name in _keys_of(value.__class__)}
+    if (names := field_names(value.__class__)) is not None:
+        return {name.removesuffix("_"): _as_posted(getattr(value, name)) for name in names}
     return value
 
 
 @cache
-def _keys_of(kind: Any) -> list[tuple[str, str]]:
-    names = getattr(kind, "__struct_fields__", None) or [each.name for each in fields(kind)]
-    return [(name.removesuffix("_"), name) for name in names]
+def field_names(kind: Any) -> tuple[str, ...] | None:
+    """Those of a dataclass or a `Struct`. None for any other class."""
+    if is_dataclass(kind):
+        return tuple(each.name for each in fields(kind))
+    return kind.__struct_fields__ if issubclass(kind, msgspec.Struct) else None
 
 
 def move_from(body: Mapping[str, object], kind: type[T]) -> T:

@@ -18,6 +18,9 @@ from parlor.wakeup import Wakeup
 
 GOOD_BATCH_SIZE = 32
 """With this many swaps queued, the writer stops letting more requests join the batch."""
+BUSY_SWAPS = 4
+MOST_PAUSES = 4
+PAUSE_SECONDS = 0.001
 
 # The swap finds every row by its key. Its plan is made once, perhaps while the tables are tiny,
 # so the planner is kept from choosing scans that would be slow once they have grown.
@@ -49,6 +52,8 @@ class Writer:
         self._queue: deque[QueuedSwap] = deque()
         self._work = Wakeup()
         self._is_stale = False
+        self._in_flight = 0
+        """How many swaps the last batch had, together with those that queued behind it."""
         self.on_batch: list[Callable[[], object]] = []
         """Each is called just before a batch is sent, and must not block."""
         database.on_loss.append(self._mark_stale)
@@ -68,10 +73,11 @@ class Writer:
             self._connect()
         while True:
             while self._queue:
-                self._let_arrived_requests_queue()
+                self._gather()
                 for callback in self.on_batch:
                     callback()
-                self._commit(self._next_batch())
+                self._commit(batch := self._next_batch())
+                self._in_flight = len(batch) + len(self._queue)
             self._work.wait()
 
     def _mark_stale(self) -> None:
@@ -85,11 +91,20 @@ class Writer:
         self._cursor = psycopg.RawCursor(connection)
         return self._cursor
 
-    def _let_arrived_requests_queue(self) -> None:
+    def _gather(self) -> None:
         """Larger batches are cheaper: a statement costs about as much as four of its steps.
 
-        It waits for no set time, so a lone move is not delayed.
+        A busy worker waits a moment for over half of the swaps that it lately had in flight. It
+        then judges one half while the other commits. One that had only a few does not wait.
         """
+        self._let_arrived_requests_queue()
+        for _ in range(MOST_PAUSES if self._in_flight >= BUSY_SWAPS else 0):
+            if len(self._queue) > min(self._in_flight / 2, GOOD_BATCH_SIZE):
+                break
+            gevent.sleep(PAUSE_SECONDS)
+            self._let_arrived_requests_queue()
+
+    def _let_arrived_requests_queue(self) -> None:
         size = 0
         while size < len(self._queue) < GOOD_BATCH_SIZE:
             size = len(self._queue)

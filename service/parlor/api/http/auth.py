@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any
 
 from flask import Request
 
 from parlor.api.http.problems import FieldError
 from parlor.api.http.query import query_parameters
 from parlor.errors import Unauthorized
-from parlor.runtime.services import Services
 from parlor.runtime.token_cache import Caller, TokenCache
 
 
@@ -23,15 +21,6 @@ class Credential:
     """The operation's `security` in OpenAPI."""
     schemes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """The OpenAPI security schemes that this credential introduces, by name."""
-
-    def caller_of(self, request: Request, services: Services) -> Any:
-        arguments = {name: services[kind] for name, kind in self._services.items()}
-        return self.read(request=request, **arguments)
-
-    @cached_property
-    def _services(self) -> dict[str, Any]:
-        hints = get_type_hints(self.read)
-        return {name: hints[name] for name in hints.keys() - {"request", "return"}}
 
 
 _TOKEN = {"token": {"type": "http", "scheme": "bearer", "description": "A player's token."}}
@@ -65,16 +54,14 @@ def _optional_player(request: Request, tokens: TokenCache) -> Caller | None:
     return None if secret is None else tokens.by_token(secret)
 
 
-def _player(request: Request, tokens: TokenCache) -> Caller:
-    if caller := _optional_player(request, tokens):
-        return caller
-    raise no_token()
+def _player(request: Request, tokens: TokenCache, even_if_banned: bool = False) -> Caller:
+    if (secret := bearer(request)) is None:
+        raise no_token()
+    return tokens.by_token(secret, even_if_banned)
 
 
 def _player_even_if_banned(request: Request, tokens: TokenCache) -> Caller:
-    if (secret := bearer(request)) is None:
-        raise no_token()
-    return tokens.by_token(secret, even_if_banned=True)
+    return _player(request, tokens, even_if_banned=True)
 
 
 def _optional_stream_reader(request: Request, tokens: TokenCache) -> Caller | None:

@@ -3,7 +3,8 @@
 flask-cors would do the same at a measurable cost to each move: see docs/benchmarks.md.
 """
 
-from wsgiref.types import WSGIEnvironment
+from collections.abc import Sequence
+from functools import lru_cache
 
 from parlor.settings import listed
 
@@ -22,12 +23,12 @@ _PREFLIGHT = [
 class Cors:
     def __init__(self, origins: str) -> None:
         self._origins = {origin.rstrip("/") for origin in listed(origins)}
+        self.headers = lru_cache(maxsize=64)(self._headers)
 
-    def headers(self, environ: WSGIEnvironment) -> list[tuple[str, str]]:
-        origin = "*" if "*" in self._origins else environ["HTTP_ORIGIN"]
+    def _headers(self, origin: str, is_preflight: bool) -> Sequence[tuple[str, str]]:
+        origin = "*" if "*" in self._origins else origin
         headers = [("Vary", "Origin")]
         if origin in self._origins:
             headers.append(("Access-Control-Allow-Origin", origin))
-            preflight = environ["REQUEST_METHOD"] == "OPTIONS"
-            headers += _PREFLIGHT if preflight else [("Access-Control-Expose-Headers", _EXPOSED)]
+            headers += _PREFLIGHT if is_preflight else [("Access-Control-Expose-Headers", _EXPOSED)]
         return headers

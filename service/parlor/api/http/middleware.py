@@ -20,27 +20,22 @@ class RequestMiddleware:
         self._trusted_proxies = trusted_proxies
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        began = time.perf_counter()
+        began, method = time.perf_counter(), environ["REQUEST_METHOD"]
         request_id = begin_request(environ.get("HTTP_X_REQUEST_ID"))
         if self._trusted_proxies:
             believe_proxies(environ, self._trusted_proxies)
 
         def respond(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
-            headers.append(("X-Request-Id", request_id))
             if "Cache-Control" not in dict(headers):
                 headers.append(("Cache-Control", "no-store"))
+            headers.append(("X-Request-Id", request_id))
             if "HTTP_ORIGIN" in environ:
-                headers += self._cors.headers(environ)
-            seconds = time.perf_counter() - began
-            count_request(environ.get(OPERATION, "other"), status[:3], seconds)
+                headers += self._cors.headers(environ["HTTP_ORIGIN"], method == "OPTIONS")
+            seconds, code = time.perf_counter() - began, status[:3]
+            count_request(environ.get(OPERATION, "other"), code, seconds)
             # The query string is left out: it may hold a stream ticket.
-            log_request(
-                method=environ["REQUEST_METHOD"],
-                path=environ["PATH_INFO"],
-                status=int(status[:3]),
-                ms=round(seconds * 1000, 2),
-                address=environ.get("REMOTE_ADDR"),
-            )
+            ms = int(seconds * 100_000) / 100
+            log_request(int(code), environ.get("REMOTE_ADDR"), method, environ["PATH_INFO"], ms)
             return start_response(status, headers, exc_info)
 
         try:

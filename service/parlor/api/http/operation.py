@@ -66,7 +66,7 @@ class Operation:
 
     def __post_init__(self) -> None:
         hints = {**get_type_hints(self.function, include_extras=True), **self.types}
-        self.parameters = frozenset(inspect.signature(self.function).parameters)
+        self.parameters = inspect.signature(self.function).parameters.keys()
         self.doc = self.doc or inspect.getdoc(self.function) or ""
         self.credential: Credential | None = None
         if "caller" in hints:
@@ -127,7 +127,7 @@ class Operation:
         """The caller, if any. The request counts against their rate limit, or its address's."""
         address = address_of(request)
         try:
-            caller = self.credential.caller_of(request, node.services) if self.credential else None
+            caller = node.services.bound(self.credential.read)(request) if self.credential else None
         except Exception:
             node.limits.request(address)
             raise
@@ -137,7 +137,7 @@ class Operation:
         return caller
 
     def _call(self, arguments: dict[str, Any]) -> idempotency.Outcome:
-        result = self.function(**{name: arguments[name] for name in self.parameters})
+        result = self.function(*map(arguments.__getitem__, self.parameters))
         if isinstance(result, idempotency.Outcome):
             return result
         return Reply.of(result, self.status)

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from wsgiref.types import WSGIEnvironment
 
 import gevent
+from gevent.hub import Waiter
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser, parse_url
 from msgspec import Struct
 
@@ -33,8 +34,8 @@ class RequestReader:
 
     def __init__(self, client: socket, sender: Sender, base_environ: WSGIEnvironment) -> None:
         self._client, self._sender, self._base_environ = client, sender, base_environ
-        self._hub = gevent.get_hub()
-        self._readable = self._hub.loop.io(client.fileno(), _READABLE)
+        self._readable = gevent.get_hub().loop.io(client.fileno(), _READABLE)
+        self._waiter: Waiter[None] | None = None
         self._parser = HttpRequestParser(self)
         self._complete: deque[Request] = deque()
         self._failure: BaseException | None = None
@@ -72,10 +73,26 @@ class RequestReader:
         """
         self._in_request_line = True
         while True:
-            self._hub.wait(self._readable)
+            self._wait_until_readable()
             data = self._client.recv(16_384)
             if (start := data.lstrip(b"\r\n")) or not data:
                 return start
+
+    def _wait_until_readable(self) -> None:
+        """The watcher is left running between requests, because starting it is a system call."""
+        self._waiter = Waiter()
+        if not self._readable.active:
+            self._readable.start(self._on_readable)
+        try:
+            self._waiter.get()
+        finally:
+            self._waiter = None
+
+    def _on_readable(self) -> None:
+        if self._waiter:
+            self._waiter.switch(None)
+        else:  # A request is being served, and the watcher would fire again and again.
+            self._readable.stop()
 
     def _receive_more(self) -> bytes:
         if self._bytes_received > MOST_BYTES:

@@ -1,7 +1,8 @@
 """How the kit reports a broken game."""
 
-from dataclasses import fields, is_dataclass
 from reprlib import repr as shortened
+
+from parlor.sdk.wire import field_names
 
 
 class Nonconformance(AssertionError):
@@ -24,13 +25,14 @@ def member(game: object, name: str) -> str:
 
 def difference(one: object, other: object, place: str = "it") -> str:
     """Where two unequal values first differ: "View.dice is (1, 2) and then (2, 5)"."""
-    if is_dataclass(one) and type(one) is type(other):
-        for field in fields(one):
-            first, second = getattr(one, field.name), getattr(other, field.name)
+    kind: type = type(one)
+    if kind is type(other):
+        for name in field_names(kind) or ():
+            first, second = getattr(one, name), getattr(other, name)
             if first != second:
-                return difference(first, second, f"{type(one).__name__}.{field.name}")
+                return difference(first, second, f"{type(one).__name__}.{name}")
     if isinstance(one, tuple | list) and isinstance(other, tuple | list):
         for first, second in zip(one, other, strict=False):
-            if first != second and is_dataclass(first):
+            if first != second and field_names(first.__class__):
                 return difference(first, second, place)
     return f"{place} is {shortened(one)} and then {shortened(other)}"

@@ -1,11 +1,11 @@
 """A game at a table with no server and a simulated clock."""
 
-import dataclasses
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
+from parlor.sdk import values
 from parlor.sdk.actions import Move
 from parlor.sdk.clocks import run_clocks
 from parlor.sdk.events import Event
@@ -52,7 +52,7 @@ class Scene:
 
     def arrange(self, **changes: object) -> "Scene":
         """Set fields of the state, to lay the pieces out for a scene."""
-        state = dataclasses.replace(self.state, **changes)
+        state = values.replace(self.state, **changes)
         to_act = tuple(self.game.to_act(state))
         at = self.position
         if self.referee.terms.referee_version > 1:
