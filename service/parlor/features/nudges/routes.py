@@ -11,6 +11,7 @@ from parlor.features.nudges.models import NudgeRow
 from parlor.features.nudges.service import awaited_players, seconds_until_allowed
 from parlor.matches import play
 from parlor.sdk import NotNow
+from parlor.settings import Settings
 from parlor.store.players import lock_players
 
 routes = Routes("Nudges", "A reminder from one player to another that it is their turn.")
@@ -30,7 +31,9 @@ routes = Routes("Nudges", "A reminder from one player to another that it is thei
         429: {"nudged_recently": "Everyone whom the match waits for was nudged too recently."},
     },
 )
-def nudge(matches: MatchService, session: Session, caller: Player, match_id: str) -> None:
+def nudge(
+    matches: MatchService, settings: Settings, session: Session, caller: Player, match_id: str
+) -> None:
     """Nudge the players whom a match is waiting for.
 
     Each gets a `nudged` notice. A player is nudged at most once in 6 hours in one match, and at
@@ -44,8 +47,10 @@ def nudge(matches: MatchService, session: Session, caller: Player, match_id: str
         raise NotNow("nobody_to_nudge", "The match is not waiting for any other player.")
     lock_players(session, [caller.id, *awaited])
     now = timestamps.to_datetime(timestamps.now())
+    is_limited = settings.rate_limits == "on"
     waits = {
-        each: seconds_until_allowed(session, match_id, caller.id, each, now) for each in awaited
+        each: seconds_until_allowed(session, match_id, caller.id, each, now) if is_limited else 0
+        for each in awaited
     }
     if shortest := min(waits.values()):
         raise TooManyRequests("nudged_recently", "They were nudged not long ago.", shortest)
