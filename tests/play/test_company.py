@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.harness import eventually
-from tests.play.controls import SEED, answer, button, place, record, shows, sign
+from tests.play.controls import SEED, answer, button, hurried, place, record, shows, sign
 
 MARKUP = "<img src=x onerror=alert(1)><b>Eve"
 
@@ -37,6 +37,22 @@ def test_talk_goes_on_after_a_resignation_and_a_rematch_is_announced(server, vis
     button(ada, "Rematch").click()
     expect(button(basil, "Turn a card")).to_be_visible()
     assert match["id"] not in basil.url
+
+
+def test_quick_messages_are_each_sent_once_and_a_refused_one_is_kept(server, visit):
+    match, (ada, _) = server.table("ketchum")
+    page = visit(ada, match, failing="/messages", delay_ms=200)
+    with hurried(page):
+        for text in ("Oops", "Sorry"):
+            say(page, text)
+            page.keyboard.press("Enter")
+    said = place(page, "Table talk").get_by_role("listitem")
+    expect(said).to_have_text(["Player 0: Sorry", "Player 0: Oops"])
+
+    say(page, invisible := "\u3164")
+    expect(page.get_by_role("alert")).to_contain_text("can be seen")
+    expect(page.get_by_label("Your message")).to_have_value(invisible)
+    expect(said).to_have_count(2)
 
 
 def test_a_draw_is_offered_and_accepted(server, visit):

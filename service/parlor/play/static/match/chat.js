@@ -8,6 +8,8 @@ import { readMarkOf } from "./read-marks.js";
 export class Chat {
   #live;
   #text = "";
+  /** It resolves when every message has been sent. They go one at a time, to keep their order. */
+  #sending = Promise.resolve();
   /** By player id. A speaker keeps their name after giving up a seat in the lobby. */
   #names = new Map();
   #readUpTo;
@@ -94,10 +96,21 @@ export class Chat {
     return h("form.line", { onsubmit: this.#say }, h("input", box), h("button.button", "Say"));
   }
 
-  #say = async () => {
-    const [live, text] = [this.#live, this.#text];
+  /** The box is emptied at once, so a second press sends nothing and the next message can follow. */
+  #say = () => {
+    const text = this.#text;
     if (!text.trim()) return;
-    live.accept(await post(`matches/${live.match.id}/messages`, { text }));
-    if (this.#text.startsWith(text)) this.#text = this.#text.slice(text.length);
+    this.#text = "";
+    this.#sending = this.#sending.then(() => this.#send(text)).then(redraw);
   };
+
+  /** A message that is refused goes back in the box. */
+  async #send(text) {
+    try {
+      this.#live.accept(await post(`matches/${this.#live.match.id}/messages`, { text }));
+    } catch (problem) {
+      this.#text = `${text} ${this.#text}`.trim();
+      showProblem(problem);
+    }
+  }
 }
