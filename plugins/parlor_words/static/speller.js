@@ -6,7 +6,7 @@ import { shout, tile, tileName, tilesOf, word } from "./tiles.js";
 
 const AGAINST_THE_RULES = 422;
 
-export const lettersOf = (text) => [
+const lettersOf = (text) => [
   ...text
     .normalize("NFD")
     .toLowerCase()

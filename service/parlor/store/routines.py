@@ -50,8 +50,8 @@ def definitions(connection: Connection) -> list[tuple[str, list[str]]]:
     return [(name, source.split()) for name, source in connection.execute(_DEFINITIONS)]
 
 
-def changed_routines(connection: Connection, folder: Path = SQL_FOLDER) -> list[ReplaceRoutine]:
-    files = sorted(folder.glob("*.sql"))
+def changed_routines(connection: Connection) -> list[ReplaceRoutine]:
+    files = sorted(SQL_FOLDER.glob("*.sql"))
     return [ReplaceRoutine(file) for file in files if _would_change(connection, file)]
 
 

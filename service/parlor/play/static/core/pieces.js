@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { duration } from "./text.js";
 
 /** With no handler it is marked disabled but stays focusable, so an update never drops focus. */
-export function pressable(onclick) {
+function pressable(onclick) {
   return { type: "button", onclick: onclick || null, "aria-disabled": !onclick };
 }
 

@@ -14,6 +14,7 @@ const MOST_WINNERS_NAMED = 3;
 const ENDINGS = {
   resigned: "It ended by resignation.",
   timed_out: "It ended on time.",
+  removed: "It ended when a player was removed.",
   agreed: "The players agreed to a draw.",
   abandoned: "Nobody came back to finish it.",
   void: "The match was declared void.",
