@@ -10,7 +10,7 @@ run: .venv/installed postgres
 	exec $(BIN)/parlor serve $(ARGS)
 
 test: lint postgres tools
-	$(BIN)/pytest -n 3 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 3 --dist loadgroup $(ARGS)
 
 # Installs the oldest versions that setup.cfg allows, in a temporary folder, and plays on them.
 lowest: .venv/dev-installed postgres
@@ -57,7 +57,8 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 	touch $@
 
-# Most of the development tools' modules are never imported, so they are not compiled in advance.
+# uv installs the development tools several times faster than pip.
 .venv/dev-installed: setup.cfg constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
+	$(BIN)/uv pip install --quiet --python .venv --constraint constraints.txt --editable '.[dev]'
 	touch .venv/installed $@

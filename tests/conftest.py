@@ -1,7 +1,6 @@
 import gc
 import os
 import time
-from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +14,14 @@ from tests.harness import Server, new_database
 from tests.harness.browsers import chromium
 from tests.harness.operating import only
 
-SHARED_NODES = ("server", "other_server", "strict_server", "nodes", "either")
+SHARING_FOLDERS = ("runtime", "fuzz", "play", "api/openapi", "api/routes")
+"""The files in each of these share servers or a browser of their own, so one process runs them."""
+LONGEST_FIRST = (
+    *("runtime", "fuzz", "secrecy/test_secrecy.py", "packaging/test_install.py"),
+    *("play", "api/openapi", "strict_server", "clients/test_generated.py", "api/routes"),
+    *("engine/test_clocks.py", "features/tournaments/test_running.py"),
+)
+"""The groups that must start early, or one process would finish long after the others."""
 
 
 def pytest_configure():
@@ -25,15 +31,28 @@ def pytest_configure():
     gc.set_threshold(20_000, 10, 100)
 
 
+@pytest.hookimpl(tryfirst=True)  # xdist reads the marks in the same hook.
 def pytest_collection_modifyitems(items):
-    """A shared node runs from its first test to the end, and uses CPU even when it is idle. So the
-    files that need none go first, and the rest follow in the order of `SHARED_NODES`."""
-    last_needed = Counter()
-    for item in items:
-        for rank, name in enumerate(SHARED_NODES, start=1):
-            if name in item.fixturenames:
-                last_needed[item.path] = max(last_needed[item.path], rank)
-    items.sort(key=lambda item: last_needed[item.path])
+    """Put the tests in groups, each of which xdist gives to one process, and order the groups.
+
+    The shared `server` runs from its first test to the end, and uses CPU even when it is idle. So
+    the groups that don't need it go first.
+    """
+    strict_files = {item.path for item in items if "strict_server" in item.fixturenames}
+
+    def group_of(item):
+        file = item.path.relative_to(Path(__file__).parent)
+        folders = (folder for folder in SHARING_FOLDERS if file.is_relative_to(folder))
+        return next(folders, "strict_server" if item.path in strict_files else str(file))
+
+    groups = {item: group_of(item) for item in items}
+    need_server = {groups[item] for item in items if "server" in item.fixturenames}
+    places = {group: place for place, group in enumerate(LONGEST_FIRST)}
+    for item, group in groups.items():
+        item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(
+        key=lambda item: (groups[item] in need_server, places.get(groups[item], len(places)))
+    )
 
 
 @pytest.fixture
@@ -102,36 +121,13 @@ def other_server(shared_database):
 def strict_server(migrated):
     """A node with every default."""
     defaults = {"PARLOR_RATE_LIMITS": None, "PARLOR_SANDBOX": None, "PARLOR_WEBHOOK_NETWORKS": None}
-    with Server(migrated(), workers=2, **defaults) as server:
+    with Server(migrated(), **defaults) as server:
         yield server
 
 
 @pytest.fixture(scope="session")
 def toy(tmp_path_factory):
     return only(tmp_path_factory.mktemp("toy"), toy="tests.toy:Toy")
-
-
-@pytest.fixture(scope="session")
-def nodes(migrated, toy):
-    """Two nodes with the default limits: two workers behind a proxy, and one with nothing set."""
-    common = {"database_url": migrated(), "PARLOR_RATE_LIMITS": None, **toy}
-    proxied = Server(workers=2, PARLOR_TRUSTED_PROXIES=1, PARLOR_METRICS_TOKEN="sesame", **common)
-    both = [proxied.launch(), Server(**common).launch()]
-    try:
-        yield [node.wait() for node in both]
-    finally:
-        for node in both:
-            node.stop()
-
-
-@pytest.fixture
-def proxied(nodes):
-    return nodes[0]
-
-
-@pytest.fixture
-def plain(nodes):
-    return nodes[1]
 
 
 @pytest.fixture

@@ -60,6 +60,11 @@ def test_a_setting_that_makes_no_sense_is_refused_by_name(name, value):
         create_app(Settings.from_environment({"PARLOR_GAMES": "pit", variable(name): value}))
 
 
+def test_a_switch_says_what_it_takes():
+    with pytest.raises(CannotStart, match="on or off"):
+        Settings.from_environment({"PARLOR_SANDBOX": "maybe"})
+
+
 def test_a_misspelt_setting_is_not_ignored():
     with pytest.raises(CannotStart, match="Did you mean PARLOR_GUESTS"):
         Settings.from_environment({"PARLOR_GUEST": "off"})

@@ -1,4 +1,4 @@
-"""Clients are generated from the live document, as docs/clients.md has a user do."""
+"""Clients are generated from the API's document, as docs/clients.md has a user do."""
 
 import json
 import os
@@ -8,15 +8,16 @@ from pathlib import Path
 import pytest
 
 from tests.harness.commands import run
+from tests.harness.servers import STORED_DOCUMENT
 
 
 @pytest.fixture
-def project(server, tmp_path):
-    """A copy of one of the folders here, with the server's document in it."""
+def project(tmp_path):
+    """A copy of one of the folders here, with the document in it."""
 
     def copy(language):
         folder = shutil.copytree(Path(__file__).parent / language, tmp_path / language)
-        (folder / "openapi.json").write_bytes(server.anonymous.get("/openapi.json").content)
+        shutil.copy(STORED_DOCUMENT, folder)
         return folder
 
     return copy

@@ -8,7 +8,7 @@ from tests.harness import Server
 from tests.harness.apps import Receiver
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def target(migrated):
     """A server of its own, since fuzzing leaves bots playing and tickets waiting."""
     with Server(migrated(), PARLOR_METRICS_TOKEN=METRICS_TOKEN) as server:
@@ -21,17 +21,17 @@ def receiver():
         yield receiver
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def setups(target):
     return Setups(target)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def contract(target):
     return Contract(target.anonymous.ok("GET", "/openapi.json"))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def fault_in(contract):
     """What is wrong with a reply, if anything. `default` excuses only the codes that it lists."""
     other = contract.document["components"]["responses"]["OtherProblem"]["description"]

@@ -17,6 +17,8 @@ import psycopg
 from tests.harness.clients import Client, eventually
 
 ROOT = Path(__file__).parents[2]
+STORED_DOCUMENT = ROOT / "openapi/openapi.json"
+"""It saves a node the seconds of building one. test_document.py checks that it is fresh."""
 PARLOR = str(Path(sys.executable).parent / "parlor")
 GUNICORN = [
     str(Path(sys.executable).parent / "gunicorn"),

@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.browsers import chromium
 from tests.play.controls import SEED, UNHURRIED, Scene, play_until, slow_down
 
 PATIENCE = 30_000
@@ -14,7 +15,13 @@ AXE = "axe-core@4.14.1"
 PHONE = {"viewport": {"width": 360, "height": 600}, "is_mobile": True, "has_touch": True}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
 def window(browser):
     """The nth desktop or phone. Each has its own storage. They are slow to open, so they stay."""
 
@@ -84,7 +91,7 @@ def scene(server, visit):
         match, players = server.table(game, people, seed=SEED, options=options, clock=clock)
         mover, move = play_until(match, players, wanted)
         opened = visit(mover, match, **{"phone": True, **(page or {})})
-        return Scene(opened, mover, match, move["body"], players)
+        return Scene(opened, mover, match, move["body"])
 
     return scene
 

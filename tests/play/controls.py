@@ -89,8 +89,8 @@ def called(action):
 class Scene:
     """One player's page, with the body of the move that a test wants from them."""
 
-    def __init__(self, page, player, match, body=None, players=()):
-        self.page, self.player, self.body, self.players = page, player, body, players
+    def __init__(self, page, player, match, body=None):
+        self.page, self.player, self.body = page, player, body
         self.match = player.read(match)
         self.own = place(page, f"Player {self.match['you']}")
         shows(page, self.match)

@@ -32,6 +32,7 @@ def recorded(house):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_nobody_receives_more_than_the_rules_show_them(recorded, game):
+    """It also shows that /moves alone can finish each game, and that the replay verifies."""
     recording = recorded(game)
     assert recording.replay["result"]["reason"] not in ("resigned", "abandoned")
     tally = audit(GAMES[game], recording)

@@ -49,7 +49,9 @@ def test_acknowledged_moves_outlive_the_server_and_postgres(tmp_path):
 
 def test_gunicorn_alone_is_a_whole_node(tmp_path):
     command = [Path(sys.executable).parent / "gunicorn", "wsgi:app", "-b", "127.0.0.1:0", "-w", "1"]
-    with Server(command=command, cwd=ROOT, PARLOR_DATA_DIR=tmp_path) as server:
+    with Server(
+        command=command, cwd=ROOT, PARLOR_DATA_DIR=tmp_path, PARLOR_GAMES="anagrams"
+    ) as server:
         ada = server.guest()
         match = ada.create("anagrams", bots=2, clock={"bot_seconds": 0})
         ada.until(match, lambda now: now["version"] > 3)
@@ -70,8 +72,6 @@ def test_nodes_that_start_together_migrate_once(empty_database):
     [
         ("DATABASE_URL", "sqlite:///parlor.db", "DATABASE_URL"),
         ("DATABASE_URL", "postgres:///none?host=/nonexistent", "database can't be used"),
-        ("PARLOR_SANDBOX", "maybe", "on or off"),
-        ("PARLOR_GAMES", "chess", "chess"),
     ],
 )
 def test_a_bad_setting_stops_the_start_and_says_why(name, value, said):

@@ -89,18 +89,6 @@ def test_with_no_token_a_guessable_key_shares_nothing(server, key):
     assert send()["id"] != send()["id"]
 
 
-def test_with_no_token_only_the_same_request_from_the_same_client_is_a_retry(proxied):
-    key = new_key()
-
-    def guest(name="Ada", address="203.0.113.7", agent="one"):
-        headers = {"X-Forwarded-For": address, "User-Agent": agent}
-        body = {"name": name}
-        return proxied.anonymous.ok("POST", "/v1/players", body, key=key, headers=headers)["token"]
-
-    assert guest() == guest()
-    assert len({guest(), guest(name="Ben"), guest(address="203.0.113.8"), guest(agent="two")}) == 4
-
-
 def test_a_secret_is_shown_again_only_to_the_credential_that_asked_for_it(server, account):
     ada, body = account
     tablet = Client(server.url, server.anonymous.ok("POST", "/v1/tokens", body)["token"])

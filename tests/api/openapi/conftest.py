@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from parlor.app import create_app
@@ -6,8 +8,8 @@ from tests.api.openapi.contract import Contract
 
 
 @pytest.fixture(scope="session")
-def contract(server):
-    return Contract(server.anonymous.ok("GET", "/openapi.json"))
+def contract(app):
+    return Contract(json.loads(app.extensions["parlor.api"].document))
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from openapi_spec_validator import validate
 from parlor.matches.catalogue import Catalogue
 from tests.api.openapi.contract import SECRET_FIELD, examples_in
 from tests.harness.commands import run
-from tests.harness.servers import ROOT
+from tests.harness.servers import ROOT, STORED_DOCUMENT
 
 GAMES = Catalogue.discover().games
 JSON = "application/json"
@@ -22,7 +22,7 @@ def test_the_stored_copy_is_fresh_and_every_process_builds_the_same(contract):
     printed = json.loads(run("parlor", "openapi"))
     same = printed == contract.document  # Kept from pytest, whose diff of these takes minutes.
     assert same, "Two processes built different documents."
-    fresh = printed == json.loads((ROOT / "openapi" / "openapi.json").read_text())
+    fresh = printed == json.loads(STORED_DOCUMENT.read_text())
     assert fresh, "Run `make openapi`."
 
 

@@ -13,7 +13,7 @@ def fresh(migrated):
         yield server
 
 
-def test_the_first_build_happens_once_and_blocks_nobody(fresh):
+def test_the_first_build_happens_once_and_blocks_nobody(fresh, contract):
     documents, answered = [], []
 
     def read():
@@ -25,23 +25,24 @@ def test_the_first_build_happens_once_and_blocks_nobody(fresh):
 
     at_once(read, read, read, poll)
     assert len({(each.status_code, each.content) for each in documents}) == 1
-    assert documents[0].status_code == 200
+    same = documents[0].json() == contract.document  # Kept from pytest, whose diff takes minutes.
+    assert same, "The node serves another document."
     # A build that held the worker would let one or two through: before it, and after.
     assert len(answered) > 10
 
 
-def test_it_is_compressed_and_revalidated(server):
-    zipped = server.anonymous.get("/openapi.json")
-    plain = server.anonymous.get("/openapi.json", headers={"Accept-Encoding": "identity"})
+def test_it_is_compressed_and_revalidated(fresh):
+    zipped = fresh.anonymous.get("/openapi.json")
+    plain = fresh.anonymous.get("/openapi.json", headers={"Accept-Encoding": "identity"})
     assert (zipped.headers["Content-Encoding"], zipped.content) == ("gzip", plain.content)
     assert "Content-Encoding" not in plain.headers
-    again = server.anonymous.get("/openapi.json", headers={"If-None-Match": zipped.headers["ETag"]})
+    again = fresh.anonymous.get("/openapi.json", headers={"If-None-Match": zipped.headers["ETag"]})
     assert again.status_code == 304
 
 
 @pytest.mark.parametrize(("asked", "tag"), [("tri-color", "Tri-Color"), ("Chat", "Chat")])
-def test_one_game_or_feature_is_a_whole_document_by_itself(server, contract, asked, tag):
-    document = server.anonymous.ok("GET", "/openapi.json", params={"tag": asked})
+def test_one_game_or_feature_is_a_whole_document_by_itself(fresh, contract, asked, tag):
+    document = fresh.anonymous.ok("GET", "/openapi.json", params={"tag": asked})
     validate(document)
     own = {name for name, each in contract.operations.items() if each["tags"] == [tag]}
     assert own
@@ -49,8 +50,8 @@ def test_one_game_or_feature_is_a_whole_document_by_itself(server, contract, ask
     assert "GammutMatch" not in document["components"]["schemas"]
 
 
-def test_an_unknown_section_is_refused_with_the_known_ones(server):
-    response = server.anonymous.get("/openapi.json?tag=chess")
+def test_an_unknown_section_is_refused_with_the_known_ones(fresh):
+    response = fresh.anonymous.get("/openapi.json?tag=chess")
     assert refused(response) == (404, "not_found")
     assert "Gammut" in response.json()["detail"]
 

@@ -4,7 +4,7 @@ from tests.harness import Server
 from tests.harness.servers import WORKER_CLASSES
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def stock_server(shared_database):
     with Server(shared_database, workers=2, worker_class="gevent") as stock:
         yield stock

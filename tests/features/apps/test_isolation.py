@@ -1,5 +1,6 @@
-"""Every route of the live document, walked by those who should get nothing from it."""
+"""Every route of the API's document, walked by those who should get nothing from it."""
 
+import json
 import re
 
 import pytest
@@ -9,6 +10,7 @@ from tests.features.tournaments.organising import SWISS
 from tests.harness import eventually
 from tests.harness.apps import Backend, Receiver, all_move, items, queue
 from tests.harness.providers import OpenIdProvider
+from tests.harness.servers import STORED_DOCUMENT
 
 OPEN = "getGame listGames createGuest signIn"
 """Nobody's data: these answer anyone. So do a game's look-ups, and the probes."""
@@ -144,8 +146,8 @@ class Home:
 
 
 @pytest.fixture(scope="module")
-def operations(server):
-    paths = server.anonymous.ok("GET", "/openapi.json")["paths"]
+def operations():
+    paths = json.loads(STORED_DOCUMENT.read_text())["paths"]
     found = [
         (method.upper(), path, operation)
         for path, methods in paths.items()
