@@ -31,7 +31,6 @@ def pytest_configure():
     gc.set_threshold(20_000, 10, 100)
 
 
-@pytest.hookimpl(tryfirst=True)  # xdist reads the marks in the same hook.
 def pytest_collection_modifyitems(items):
     """Put the tests in groups, each of which xdist gives to one process, and order the groups.
 

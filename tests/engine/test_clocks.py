@@ -38,7 +38,7 @@ def test_a_move_and_its_timeout_never_both_count(server, other_server):
 
 
 def test_a_games_own_deadline_fires_with_no_request(server):
-    match, _ = server.table("gammut", 3)
+    match, _ = server.table("gammut", 3, options={"heat_seconds": 5})
     stored = "SELECT version FROM matches WHERE id = %s"
     eventually(lambda: server.sql(stored, match["id"])[0][0] > match["version"], seconds=40)
 

@@ -1,4 +1,4 @@
-"""The example plugins' own tables, each played to its end."""
+"""The example plugins' own tables, each played to its end, and a plugin that has no table."""
 
 import os
 import re
@@ -15,6 +15,7 @@ from tests.play.controls import SEED, button, group, place, record, shows
 def server(migrated, tmp_path_factory):
     games = {"bluff": "parlor_bluff:Bluff", "trumps": "parlor_trumps:Trumps"}
     folders = [str(ROOT / "examples" / f"parlor-{game}") for game in games]
+    games["toy"] = "tests.toy:Toy"
     path = os.pathsep.join([plugin_path(tmp_path_factory.mktemp("examples"), **games), *folders])
     with Server(migrated(), PYTHONPATH=path, PARLOR_GAMES=",".join(games)) as server:
         yield server
@@ -50,3 +51,21 @@ def test_bluff_is_bid_and_doubted(server, visit):
     button(page, "Doubt").click()
     expect(place(page, "The result")).to_contain_text("You win")
     expect(record(page)).to_contain_text("You doubted, and the dice were")
+
+
+def test_a_game_with_no_table_or_a_broken_one_gets_the_plain_table(server, visit):
+    match, (ada, _) = server.table("toy")
+    card = match["view"]["hand"][0]
+    page = visit(ada, match)
+    button(page, f"Lay: card {card}").click()
+    expect(record(page)).to_contain_text(f"You laid: card {card}")
+    expect(page.locator("dt:text('Laid') + dd .chip")).to_have_text(str(card))
+    assert ada.read(match)["view"]["laid"] == [[card], []]
+
+    broken = "window.reportError = e => (window.reported = e.message);"
+    broken += "export default { draw() { throw new Error('broken'); } };"
+    page.route("**/tables.json", lambda route: route.fulfill(json={"toy": "play/toy.js"}))
+    page.route("**/toy.js", lambda r: r.fulfill(body=broken, content_type="text/javascript"))
+    page.reload()
+    expect(page.locator("dt:text('Laid') + dd .chip")).to_have_text(str(card))
+    assert page.evaluate("window.reported") == "broken"

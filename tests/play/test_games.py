@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from parlor_cards.deck import BOOK_OF
-from tests.harness import Server
 from tests.play.controls import (
     SEED,
     Scene,
@@ -17,7 +16,6 @@ from tests.play.controls import (
     pick,
     place,
     play_until,
-    record,
     spell,
 )
 
@@ -184,23 +182,3 @@ def test_ketchum_turns_a_card_and_calls_by_key(scene):
         at.page.keyboard.press("k")
     assert call.value.post_data_json["reaction_seconds"] >= 0.2
     assert at.next_event("called_falsely")["turn"] == 1
-
-
-def test_a_game_with_no_table_or_a_broken_one_gets_the_plain_table(database, toy, visit):
-    with Server(database, **toy) as server:
-        match, (ada, _) = server.table("toy")
-        card = match["view"]["hand"][0]
-        page = visit(ada, match)
-        button(page, f"Lay: card {card}").click()
-        expect(record(page)).to_contain_text(f"You laid: card {card}")
-        expect(page.locator("dt:text('Laid') + dd .chip")).to_have_text(str(card))
-        assert ada.read(match)["view"]["laid"] == [[card], []]
-
-        broken = "window.reportError = e => (window.reported = e.message);"
-        broken += "export default { draw() { throw new Error('broken'); } };"
-        page.route("**/tables.json", lambda route: route.fulfill(json={"toy": "play/toy.js"}))
-        page.route("**/toy.js", lambda r: r.fulfill(body=broken, content_type="text/javascript"))
-        page.reload()
-        expect(page.locator("dt:text('Laid') + dd .chip")).to_have_text(str(card))
-        assert page.evaluate("window.reported") == "broken"
-        page.goto("about:blank")
