@@ -26,7 +26,7 @@ def member(game: object, name: str) -> str:
 def difference(one: object, other: object, place: str = "it") -> str:
     """Where two unequal values first differ: "View.dice is (1, 2) and then (2, 5)"."""
     kind: type = type(one)
-    if kind is type(other):
+    if type(one) is type(other):
         for name in field_names(kind) or ():
             first, second = getattr(one, name), getattr(other, name)
             if first != second:
