@@ -27,6 +27,8 @@ class Snapshot(Struct, eq=False):
     outline: ShownMatch | None = None
     renderings: dict[int | None, bytes] = {}
     """The JSON of the Match, by seat."""
+    replies: dict[int | None, bytes] = {}
+    """The same, with the entry's events."""
     events: dict[tuple[int, int | None], bytes] = {}
     """The JSON of the entry's events, by id and seat. The seat is None if all see the same."""
     frames: dict[tuple[int | None, int], bytes] = {}
@@ -57,11 +59,13 @@ class MatchRenderer:
 
     def with_events(self, snapshot: Snapshot, seat: int | None) -> bytes:
         """The reply to a step: the Match, with the step's events as its last member."""
-        shown = self.after_step(snapshot, seat)
         if not snapshot.entry:
-            return shown
-        events = self._events(snapshot, (snapshot.entry,), seat)
-        return b'%b,"events":[%b]}' % (shown[:-1], b",".join(events.values()))
+            return self.after_step(snapshot, seat)
+        if seat not in snapshot.replies:
+            shown = self.after_step(snapshot, seat)
+            events = b",".join(self._events(snapshot, (snapshot.entry,), seat).values())
+            snapshot.replies[seat] = b'%b,"events":[%b]}' % (shown[:-1], events)
+        return snapshot.replies[seat]
 
     def frames(
         self, snapshot: Snapshot, seat: int | None, entries: Sequence[Entry], after: int
