@@ -6,7 +6,7 @@ from parlor.sdk import Illegal, Step
 from parlor.sdk.clocks import seat_deadline, time_left
 from parlor.sdk.kit import Clock, Scene
 from parlor.sdk.kit.scene import OPENING_TIME
-from parlor.sdk.lapses import lapses_left
+from parlor.sdk.lapses import spare_lapses
 from parlor.sdk.position import Position
 from parlor.sdk.wire import pack, unpack
 from tests.sdk.games import Auction, Bid
@@ -138,7 +138,7 @@ def test_three_timeouts_in_a_row_or_five_in_ten_turns_is_leaving(pattern, versio
 def test_a_seat_is_told_how_many_timeouts_it_can_afford(pattern, spare):
     scene = Scene(LongToy())
     play_turns(scene, pattern)
-    assert lapses_left(scene.position, 0) == spare
+    assert spare_lapses(scene.position, 0) == spare
     play_turns(scene, "x" * spare)
     assert not scene.result
     scene.wait()

@@ -24,7 +24,7 @@ from parlor.matches.serialization import rules_for
 from parlor.schema import Page, Shape
 from parlor.sdk import Level, Result
 from parlor.sdk.clocks import time_left
-from parlor.sdk.lapses import TIMEOUTS_IN_A_ROW, lapses_left
+from parlor.sdk.lapses import TIMEOUTS_IN_A_ROW, spare_lapses
 from parlor.sdk.position import AnyPosition, Clock, LeaveReason
 from parlor.sdk.wire import publish
 from parlor.timestamps import to_datetime
@@ -287,11 +287,11 @@ def _in_play(seat: Seat, match: Match, position: AnyPosition, now: float) -> Sea
     if number in position.left:
         return replace(seat, bot=playing, left=True, left_by=_left_by(position, number))
     timed_turns = playing and match.clock.turn_seconds is not None
-    spare_lapses = lapses_left(position, number) if timed_turns else None
+    spare = spare_lapses(position, number) if timed_turns else None
     return replace(
         seat,
         time_left=time_left(position, match.clock, number, now),
-        lapses_left=None if spare_lapses is None else spare_lapses + 1,
+        lapses_left=None if spare is None else spare + 1,
         offers_draw=(playing and number in position.draw_offers) or None,
     )
 

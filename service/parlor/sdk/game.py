@@ -27,8 +27,8 @@ class Exchange(Protocol):
 class Game(ABC, Generic[Options, State, View]):
     """A game's rules, as pure functions: no I/O, no clock, no chance but `table.random`.
 
-    Options, state, view, moves and events are frozen dataclasses. The state is secret, and every
-    option has a default. Actions are methods marked `@action`.
+    Options, moves and events are frozen dataclasses. So are the state and the view, or else frozen
+    `Struct`s. The state is secret, and every option has a default. Actions are marked `@action`.
     """
 
     id: ClassVar[str]

@@ -23,7 +23,7 @@ def has_lapsed_too_often(at: AnyPosition, seat: int) -> bool:
     return _too_many(at.timeouts[seat], at.lapses[seat] if at.lapses else 0)
 
 
-def lapses_left(at: AnyPosition, seat: int) -> int | None:
+def spare_lapses(at: AnyPosition, seat: int) -> int | None:
     """How many of its next turns a person may let time out and stay. None for a bot's seat."""
     if at.bots[seat]:
         return None

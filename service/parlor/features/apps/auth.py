@@ -36,7 +36,9 @@ def _app(request: Request, database: Database) -> App:
     raise Unauthorized("invalid_token", "That is not an app's key, or it has been revoked.")
 
 
-def _reader(request: Request, database: Database, tokens: TokenCache) -> App | Caller | None:
+def read_any_credential(
+    request: Request, database: Database, tokens: TokenCache
+) -> App | Caller | None:
     secret = bearer(request)
     if secret is None:
         return None
@@ -51,6 +53,7 @@ def app_id_of(reader: App | Caller | None) -> str:
 
 Backend = Annotated[App, Credential(_app, [{"app_key": []}], SCHEME)]
 Reader = Annotated[
-    App | Caller | None, Credential(_reader, [{"token": []}, {"app_key": []}, {}], SCHEME)
+    App | Caller | None,
+    Credential(read_any_credential, [{"token": []}, {"app_key": []}, {}], SCHEME),
 ]
 """For routes that a player, their app's backend and an anonymous caller may all read."""

@@ -1,6 +1,6 @@
 """Who may see a tournament, and who may run it."""
 
-from typing import Annotated, NamedTuple, get_args
+from typing import Annotated, NamedTuple
 
 from flask import Request
 from sqlalchemy import ColumnElement, Select, and_, any_, func, or_, select
@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from parlor.api.http.auth import Credential, no_token
 from parlor.errors import Forbidden, Missing
-from parlor.features.apps.auth import SCHEME, Reader, app_id_of
+from parlor.features.apps.auth import SCHEME, app_id_of, read_any_credential
 from parlor.features.apps.schemas import App
 from parlor.features.queries import export_rows
 from parlor.features.tournaments.entries import find_entry
@@ -25,7 +25,7 @@ NOT_FOUND = {404: {"tournament_not_found": "There is no such tournament that the
 
 
 def _organiser(request: Request, database: Database, tokens: TokenCache) -> App | Caller:
-    caller: Viewer = get_args(Reader)[1].read(request, database, tokens)
+    caller = read_any_credential(request, database, tokens)
     if not caller:
         raise no_token()
     return caller
