@@ -90,6 +90,10 @@ class MatchListing:
             own = own.where(MatchRow.visibility == self.visibility)
         if self._open_only:
             own = own.where(MemberRow.open)
+        elif set(self.statuses) == {"cancelled"}:
+            own = own.where(MemberRow.cancelled)
+        elif "finished" not in self.statuses:
+            own = own.where(MemberRow.cancelled | MemberRow.ended_stepped_at.is_(None))
         if self.my_turn:
             own = own.where(MemberRow.seat == any_(MatchRow.to_act))
         return own

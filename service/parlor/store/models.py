@@ -128,6 +128,11 @@ class MemberRow(Base):
         Index(None, "player_id", "game", "created_at", "match_id"),
         Index("members_open_idx", "player_id", "created_at", postgresql_where=text("open")),
         Index(None, "player_id", "ended_stepped_at", "match_id"),
+        Index(
+            "members_cancelled_idx",
+            *("player_id", "created_at", "match_id"),
+            postgresql_where=text("cancelled"),
+        ),
     )
 
     match_id: Mapped[str] = mapped_column(
@@ -144,6 +149,8 @@ class MemberRow(Base):
     """Both are the match's, so that an index gives a player's matches in order."""
     ended_stepped_at: Mapped[datetime | None]
     """The match's `stepped_at` once it is over, and None until then, so that no move writes it."""
+    cancelled: Mapped[bool] = mapped_column(server_default="false")
+    """The match is. Few are, so a list of them needs an index of its own."""
 
 
 class KeyRow(Base):

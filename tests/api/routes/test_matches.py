@@ -126,6 +126,18 @@ def test_a_cancelled_lobby_takes_nobody(server):
     assert refused(late) == (409, "match_over")
 
 
+def test_a_list_of_cancelled_matches_can_have_other_statuses_too(server):
+    finished, (ada, bo) = server.table("anagrams")
+    bo.leave(finished)
+    cancelled, waiting = ada.create("anagrams"), ada.create("anagrams")
+    ada.ok("DELETE", f"/v1/matches/{cancelled['id']}")
+    for order in ({}, {"order": "updated"}):
+        for wanted in ([cancelled], [cancelled, waiting], [cancelled, finished]):
+            statuses = [ada.read(match)["status"] for match in wanted]
+            page = ada.get("/v1/matches", params={"mine": True, "status": statuses, **order}).json()
+            assert {each["id"] for each in page["items"]} == {match["id"] for match in wanted}
+
+
 def test_resigning_loses_and_reveals_the_seed(server):
     match, (ada, bo) = server.table("anagrams")
     ada.leave(match)

@@ -3,6 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from parlor.features.ratings.models import SHORT_HISTORY
 from parlor.features.ratings.periods import period_of
 from tests.harness import refused
 from tests.harness.apps import Backend, all_move, items
@@ -57,6 +58,17 @@ def test_a_period_starts_afresh_and_counts_three_meetings_of_a_pair(server):
     assert ids(items(ada, BOARD, period="week", date=str(earlier))) == [bo.id, ada.id]
     assert refused(ada.get(BOARD, params={"date": str(earlier)})) == (422, "invalid_request")
     assert len(ada.ok("GET", "/v1/me/export")["period_ratings"]) == 4
+
+
+def test_meetings_are_counted_early_and_late_in_a_long_history(server):
+    backend = Backend(server)
+    ada, bo, cy = backend.players(3)
+    beat(backend, ada, bo)
+    skipped = "UPDATE period_ratings SET voided = %s WHERE player_id = %s"
+    server.sql(skipped, SHORT_HISTORY - 2, ada.id)
+    for loser in (bo, bo, bo, cy):
+        beat(backend, ada, loser)
+    assert [items(ada, BOARD, **period)[0]["played"] for period in PERIODS] == [5, 4, 4]
 
 
 @pytest.mark.parametrize("period", PERIODS[:2])
@@ -144,3 +156,15 @@ def test_voiding_an_earlier_match_takes_out_only_what_it_added(server):
     assert (third["before"], third["after"]) == (first["after"], after["best"])
     beat(backend, ada, cy)
     assert [items(ada, BOARD, **period)[0]["played"] for period in PERIODS] == [3, 3, 3]
+
+
+def test_voiding_matches_in_any_order_keeps_best_and_streak_true_to_the_history(server):
+    backend = Backend(server)
+    ada, bo, cy = backend.players(3)
+    pairs = [(ada, bo), (ada, cy), (bo, ada), (ada, cy), (cy, ada)]
+    matches = [beat(backend, winner, loser) for winner, loser in pairs]
+    for place, streak in [(0, 0), (2, 0), (4, 2), (1, 1)]:
+        void(backend, matches[place])
+        history = items(ada, "/v1/players/me/ratings/anagrams/history")
+        assert rating(ada)["best"] == max(each["after"] for each in history)
+        assert rating(ada)["streak"] == streak

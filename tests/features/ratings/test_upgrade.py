@@ -19,3 +19,20 @@ def test_stored_history_learns_its_opponents_so_that_it_can_be_voided(empty_data
     history = run(empty_database, "SELECT opponents FROM rating_changes WHERE player_id = 'a'")
     assert len(met) == 2
     assert sorted(opponents for (opponents,) in history) == [[each] for each in sorted(met)]
+
+
+def test_stored_history_learns_the_best_and_the_streak_before_each_match(empty_database):
+    upgrade(empty_database, "0007")
+    run(
+        empty_database,
+        """
+        INSERT INTO players (id, app_id, name) VALUES ('a', '', 'a');
+        INSERT INTO rating_changes
+        SELECT 'a', 'toy', n * 2, n, outcome, 0, after, now()
+        FROM unnest('{win,win,loss,win,draw}'::text[], '{5,7,4,8,6}'::int[])
+            WITH ORDINALITY played (outcome, after, n)
+        """,
+    )
+    upgrade(empty_database, "head")
+    history = "SELECT best_before, streak_before FROM rating_changes ORDER BY number"
+    assert run(empty_database, history) == [(None, 0), (5, 1), (7, 2), (7, 0), (8, 1)]

@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import ClassVar
 
-from sqlalchemy import ARRAY, ForeignKey, Index, Text, or_
+from sqlalchemy import ARRAY, ForeignKey, Index, Text, or_, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from parlor.features.ratings.periods import ALL_TIME
@@ -11,6 +11,11 @@ MAYBE_UNLISTED = or_(PlayerRow.program, PlayerRow.banned_until.is_not(None))
 """The few players who may be missing from an ordinary leaderboard. An index finds them."""
 
 Index("players_unlisted_idx", PlayerRow.app_id, postgresql_where=MAYBE_UNLISTED)
+
+SHORT_HISTORY = 100
+"""This many of a period's matches are read whole to find two players' meetings. Later ones have an
+index by opponent, which would cost most players more to write than it saves."""
+IS_INDEXED_BY_OPPONENT = f"period <> '' AND number > {SHORT_HISTORY}"
 
 
 class AnyRatingRow(Base):
@@ -34,10 +39,6 @@ class AnyRatingRow(Base):
     """The opposite of provisional, so that a leaderboard is in descending order of its index."""
     voided: Mapped[int] = mapped_column(server_default="0")
     """How many of its matches were voided. Their numbers in the history are not used again."""
-
-    @property
-    def played(self) -> int:
-        return self.wins + self.draws + self.losses
 
 
 class RatingRow(AnyRatingRow):
@@ -76,6 +77,15 @@ class RatingChangeRow(Base):
     """What one match did to one rating, with all that is needed to undo it."""
 
     __tablename__ = "rating_changes"
+    __table_args__ = (
+        Index(
+            None,
+            "opponents",
+            postgresql_using="gin",
+            postgresql_with={"fastupdate": "off"},
+            postgresql_where=text(IS_INDEXED_BY_OPPONENT),
+        ),
+    )
 
     player_id: Mapped[str] = mapped_column(
         ForeignKey("players.id", ondelete="CASCADE"), primary_key=True
@@ -88,6 +98,9 @@ class RatingChangeRow(Base):
     outcome: Mapped[str]
     before: Mapped[float]
     after: Mapped[float]
+    best_before: Mapped[float | None]
+    """None for the rating's first match."""
+    streak_before: Mapped[int] = mapped_column(server_default="0")
     precision_gained: Mapped[float] = mapped_column(server_default="0")
     """The change in `Skill.precision`. It is 0 in rows from before it was recorded."""
     opponents: Mapped[list[str]] = mapped_column(ARRAY(Text), server_default="{}")

@@ -3,6 +3,8 @@
 from datetime import date
 from typing import Literal
 
+from parlor.timestamps import to_datetime
+
 Length = Literal["week", "month"]
 
 ALL_TIME = ""
@@ -14,3 +16,9 @@ def period_of(length: Length, day: date) -> str:
         return day.isoformat()[:7]
     year, week, _ = day.isocalendar()
     return f"{year:04}-W{week:02}"
+
+
+def periods_at(time: float) -> list[str]:
+    """The week and the month that a match belongs to, if it finishes at this time."""
+    day = to_datetime(time).date()
+    return [period_of("week", day), period_of("month", day)]

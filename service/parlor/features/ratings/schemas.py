@@ -6,6 +6,7 @@ from msgspec import Meta
 from parlor.features.ratings.leaderboards import Line
 from parlor.features.ratings.models import PeriodRatingRow, RatingChangeRow, RatingRow
 from parlor.features.ratings.skill import Outcome
+from parlor.features.ratings.storage import played
 from parlor.schema import Shape
 
 Provisional = Annotated[
@@ -59,14 +60,14 @@ class RatingChange(Shape, frozen=True):
 
 
 def show_rating(row: RatingRow | PeriodRatingRow) -> Rating:
-    record = (row.played, row.wins, row.draws, row.losses, row.streak, not row.established)
+    record = (played(row), row.wins, row.draws, row.losses, row.streak, not row.established)
     period = row.period or None
     return Rating(row.game, round(row.mu), round(row.sigma), round(row.best), *record, period)
 
 
 def show_standing(line: Line) -> Standing:
     rank, row, player = line
-    record = round(row.mu), row.played, row.wins, not row.established
+    record = round(row.mu), played(row), row.wins, not row.established
     return Standing(rank, player.id, player.name, *record, player.program or None)
 
 

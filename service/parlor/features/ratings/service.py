@@ -1,6 +1,7 @@
 """Rating a match in the commit that finishes it, so that it is rated exactly once."""
 
 from collections.abc import Iterable
+from functools import cache
 from hashlib import sha256
 
 from sqlalchemy import select
@@ -8,10 +9,17 @@ from sqlalchemy.orm import Session
 
 from parlor.features.queries import export_rows
 from parlor.features.ratings.models import PeriodRatingRow, RatingChangeRow, RatingRow
-from parlor.features.ratings.periods import ALL_TIME, period_of
+from parlor.features.ratings.periods import ALL_TIME, periods_at
 from parlor.features.ratings.schemas import Rating, RatingChange, show_change, show_rating
 from parlor.features.ratings.skill import Outcome, Skill, rate
-from parlor.features.ratings.storage import StoredChange, StoredRating, load_ratings, save_ratings
+from parlor.features.ratings.storage import (
+    StoredChange,
+    StoredRating,
+    last_number,
+    load_ratings,
+    played,
+    save_ratings,
+)
 from parlor.matches.log import Change
 from parlor.matches.rated import counted_seats, is_rated
 from parlor.matches.record import Match
@@ -32,7 +40,7 @@ def apply_ratings(session: Session, change: Change) -> None:
     finishing = match.status == "finished" and change.before.status != "finished"
     if not finishing or not is_rated(match):
         return
-    seats, day = counted_seats(match), to_datetime(match.at).date()
+    seats, periods = counted_seats(match), periods_at(match.at)
     team_of = {seat: match.teams[seat] if match.teams else seat for seat in seats}
     sides = [[seat for seat in seats if team_of[seat] == team] for team in set(team_of.values())]
     people = {seat: player_id for seat, player_id in match.people.items() if seat in seats}
@@ -40,9 +48,13 @@ def apply_ratings(session: Session, change: Change) -> None:
         seat: [_hash(player_id, each) for s, each in people.items() if team_of[s] != team_of[seat]]
         for seat, player_id in people.items()
     }
-    periods = [period_of("week", day), period_of("month", day)]
     pairs = [each for some in opponents.values() for each in some]
     stored, meetings = load_ratings(session, match.game, people.values(), periods, pairs)
+
+    @cache  # The three periods often start from the same skills, as they do for new players.
+    def rate_from(*skills: Skill) -> dict[int, tuple[Skill, Outcome]]:
+        return rate(dict(zip(seats, skills, strict=True)), sides, result_of(match), match.left)
+
     ratings, changes = [], []
     for period in (ALL_TIME, *periods):
         rows = {
@@ -51,8 +63,8 @@ def apply_ratings(session: Session, change: Change) -> None:
             for seat, player_id in people.items()
         }
         # A seat whose player has deleted their account counts as a new player's.
-        before = {s: Skill(rows[s].mu, rows[s].sigma) if s in rows else Skill() for s in seats}
-        rated = rate(before, sides, result_of(match), match.left)
+        before = [Skill(rows[s].mu, rows[s].sigma) if s in rows else Skill() for s in seats]
+        rated = rate_from(*before)
         for seat, row in rows.items():
             fewest = min((meetings[period, each] for each in opponents[seat]), default=0)
             if fewest < MEETINGS_IN_A_PERIOD:
@@ -67,11 +79,18 @@ def count_outcome(row: StoredRating, outcome: str, by: int) -> None:
     row.losses += by * (outcome == "loss")
 
 
+def best_and_streak_after(
+    best: float | None, streak: int, rating: float, outcome: str
+) -> tuple[float, int]:
+    """For a match that leaves the player with this rating. `best` is None before their first."""
+    return rating if best is None else max(best, rating), streak + 1 if outcome == "win" else 0
+
+
 def set_opponents(row: StoredRating, opponents: Iterable[str]) -> None:
     """Call it after counting the outcome, since both decide whether the rating is provisional."""
-    row.opponents = sorted(set(opponents))[:OPPONENTS_TO_ESTABLISH]
+    row.opponents = list(dict.fromkeys(opponents))[:OPPONENTS_TO_ESTABLISH]
     enough_opponents = len(row.opponents) == OPPONENTS_TO_ESTABLISH
-    row.established = row.played >= MATCHES_TO_ESTABLISH and enough_opponents
+    row.established = played(row) >= MATCHES_TO_ESTABLISH and enough_opponents
 
 
 def _hash(player_id: str, opponent_id: str) -> str:
@@ -83,20 +102,22 @@ def _record(
 ) -> StoredChange:
     """Update the rating, and return the new row of its history."""
     before = Skill(row.mu, row.sigma)
-    row.best = max(row.best, skill.mu) if row.played else skill.mu
+    best_before, streak_before = row.best if played(row) else None, row.streak
     row.mu, row.sigma = skill
-    row.streak = row.streak + 1 if outcome == "win" else 0
+    row.best, row.streak = best_and_streak_after(best_before, streak_before, skill.mu, outcome)
     count_outcome(row, outcome, 1)
     set_opponents(row, [*row.opponents, *opponents])
     return StoredChange(
         player_id=row.player_id,
         game=match.game,
         period=row.period,
-        number=row.played + row.voided,
+        number=last_number(row),
         match_id=match.id,
         outcome=outcome,
         before=before.mu,
         after=skill.mu,
+        best_before=best_before,
+        streak_before=streak_before,
         precision_gained=skill.precision - before.precision,
         opponents=opponents,
         at=to_datetime(match.at),

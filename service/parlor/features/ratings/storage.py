@@ -11,7 +11,12 @@ from msgspec import Struct
 from sqlalchemy import text
 from sqlalchemy.orm import Session
 
-from parlor.features.ratings.models import RatingRow
+from parlor.features.ratings.models import (
+    IS_INDEXED_BY_OPPONENT,
+    SHORT_HISTORY,
+    AnyRatingRow,
+    RatingRow,
+)
 from parlor.features.ratings.skill import Skill
 from parlor.sdk.wire import pack, unpack
 
@@ -34,9 +39,14 @@ class StoredRating(Struct):
     established: bool = False
     voided: int = 0
 
-    @property
-    def played(self) -> int:
-        return self.wins + self.draws + self.losses
+
+def played(rating: StoredRating | AnyRatingRow) -> int:
+    return rating.wins + rating.draws + rating.losses
+
+
+def last_number(rating: StoredRating) -> int:
+    """No row of the rating's history has a greater `number`."""
+    return played(rating) + rating.voided
 
 
 class StoredChange(Struct, kw_only=True):
@@ -50,25 +60,43 @@ class StoredChange(Struct, kw_only=True):
     outcome: str
     before: float
     after: float
+    best_before: float | None
+    streak_before: int
     precision_gained: float
     opponents: list[str]
     at: datetime
 
 
-_LOAD = text("""
+# Each subquery names a whole key. With `= ANY`, Postgres would read all of a player's periods.
+_LOAD = text(f"""
 WITH wanted AS (
     SELECT * FROM json_to_record(CAST(:wanted AS json))
         AS (game text, players text[], periods text[], pairs text[])
+), all_time AS (
+    SELECT r.* FROM wanted w, unnest(players) player, LATERAL (
+        SELECT * FROM ratings WHERE (player_id, game) = (player, w.game) LIMIT 1) r
+), periodic AS (
+    SELECT r.* FROM wanted w, unnest(players) player, unnest(periods) name, LATERAL (
+        SELECT * FROM period_ratings
+        WHERE (player_id, game, period) = (player, w.game, name) LIMIT 1) r
+), meetings AS (
+    SELECT period, pair FROM wanted w, periodic r, unnest(ARRAY(
+        SELECT unnest(opponents) FROM rating_changes
+        WHERE (player_id, game, period) = (r.player_id, r.game, r.period)
+              AND number <= {SHORT_HISTORY})) pair
+    WHERE pair = ANY(pairs)
 )
-SELECT (SELECT CAST(json_agg(r) AS text) FROM ratings r
-        WHERE player_id = ANY(w.players) AND game = w.game),
-       (SELECT CAST(json_agg(r) AS text) FROM period_ratings r
-        WHERE player_id = ANY(w.players) AND game = w.game AND period = ANY(w.periods)),
-       (SELECT CAST(json_agg(ARRAY[period, pair]) AS text)
-        FROM rating_changes, unnest(opponents) pair
-        WHERE player_id = ANY(w.players) AND game = w.game AND period = ANY(w.periods)
-              AND pair = ANY(w.pairs))
-FROM wanted w
+SELECT (SELECT CAST(json_agg(all_time) AS text) FROM all_time),
+       (SELECT CAST(json_agg(periodic) AS text) FROM periodic),
+       (SELECT CAST(json_agg(ARRAY[period, pair]) AS text) FROM meetings)
+""")
+# A pair's hash stands for its player too. Naming the player would let Postgres choose the primary
+# key, and read all their matches.
+_LATER_MEETINGS = text(f"""
+SELECT period, pair FROM unnest(CAST(:pairs AS text[])) pair, unnest(ARRAY(
+    SELECT period FROM rating_changes
+    WHERE opponents @> ARRAY[pair] AND game = :game AND {IS_INDEXED_BY_OPPONENT})) period
+WHERE period = ANY(:periods)
 """)
 
 _ASSIGNMENTS = ", ".join(
@@ -104,14 +132,16 @@ def load_ratings(
     a hash, as in a rating's `opponents`.
     """
     wanted = {"game": game, "players": [*player_ids], "periods": [*periods], "pairs": [*pairs]}
-    *tables, meetings = session.execute(_LOAD, {"wanted": pack(wanted).decode()}).one()
+    *tables, early = session.execute(_LOAD, {"wanted": pack(wanted).decode()}).one()
     ratings = [each for rows in tables for each in unpack(rows or "[]", list[StoredRating])]
-    by_key = {(each.player_id, each.period): each for each in ratings}
-    return by_key, Counter(unpack(meetings or "[]", list[tuple[str, str]]))
+    meetings = Counter(unpack(early or "[]", list[tuple[str, str]]))
+    if pairs and any(each.period and last_number(each) > SHORT_HISTORY for each in ratings):
+        meetings.update((period, pair) for period, pair in session.execute(_LATER_MEETINGS, wanted))
+    return {(each.player_id, each.period): each for each in ratings}, meetings
 
 
 def save_ratings(
-    session: Session, ratings: Sequence[StoredRating], changes: Sequence[StoredChange] = ()
+    session: Session, ratings: Sequence[StoredRating], changes: Sequence[StoredChange]
 ) -> None:
     """The players must have been locked since before the ratings were loaded."""
     rows = {

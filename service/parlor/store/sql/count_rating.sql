@@ -5,18 +5,27 @@ CREATE OR REPLACE FUNCTION count_rating() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     board record := coalesce(NEW, OLD);
     board_period text := '';
+    old_floor float8 := floor(OLD.mu / 8) * 8;
+    new_floor float8 := floor(NEW.mu / 8) * 8;
+    locked text;
 BEGIN
+    IF old_floor = new_floor AND OLD.established = NEW.established THEN
+        RETURN NULL;
+    END IF;
     IF TG_TABLE_NAME = 'period_ratings' THEN
         board_period := board.period;
     END IF;
-    PERFORM pg_advisory_xact_lock(2, hashtext(board.app_id || board.game));
-    INSERT INTO rating_bands AS b (app_id, game, period, established, floor, players)
-    SELECT board.app_id, board.game, board_period, established, floor(mu / 8) * 8, sum(change)
-    FROM (VALUES (OLD.established, OLD.mu, -1), (NEW.established, NEW.mu, 1))
-        AS moved (established, mu, change)
-    WHERE mu IS NOT NULL GROUP BY 4, 5
-    ON CONFLICT (app_id, game, period, established, floor)
-    DO UPDATE SET players = b.players + excluded.players;
+    locked := pg_advisory_xact_lock(2, hashtext(board.app_id || board.game));
+    IF old_floor IS NOT NULL THEN
+        INSERT INTO rating_bands AS b (app_id, game, period, established, floor, players)
+        VALUES (OLD.app_id, OLD.game, board_period, OLD.established, old_floor, -1)
+        ON CONFLICT ON CONSTRAINT rating_bands_pkey DO UPDATE SET players = b.players - 1;
+    END IF;
+    IF new_floor IS NOT NULL THEN
+        INSERT INTO rating_bands AS b (app_id, game, period, established, floor, players)
+        VALUES (NEW.app_id, NEW.game, board_period, NEW.established, new_floor, 1)
+        ON CONFLICT ON CONSTRAINT rating_bands_pkey DO UPDATE SET players = b.players + 1;
+    END IF;
     RETURN NULL;
 END $$;
 
