@@ -29,12 +29,14 @@ WITH wanted AS (
         FROM members WHERE player_id = players.id AND open) counts
     WHERE id = ANY(ARRAY(SELECT player_id FROM wanted WHERE is_newcomer)) AND NOT {IS_BANNED}
 ), written AS (
-    INSERT INTO members AS m (match_id, player_id, seat, open, created_at, game, ended_stepped_at)
+    INSERT INTO members AS m
+        (match_id, player_id, seat, open, created_at, game, ended_stepped_at, cancelled)
     SELECT match_id, player_id, seat, open, created_at, game,
-        CASE WHEN status IN ('finished', 'cancelled') THEN now() END
+        CASE WHEN status IN ('finished', 'cancelled') THEN now() END, status = 'cancelled'
     FROM wanted WHERE NOT is_newcomer OR player_id = ANY(ARRAY(SELECT id FROM newcomers))
     ON CONFLICT (match_id, player_id) DO UPDATE
-    SET seat = excluded.seat, open = excluded.open, ended_stepped_at = excluded.ended_stepped_at
+    SET seat = excluded.seat, open = excluded.open, ended_stepped_at = excluded.ended_stepped_at,
+        cancelled = excluded.cancelled
     WHERE excluded.ended_stepped_at IS NOT NULL
         OR (m.seat, m.open) IS DISTINCT FROM (excluded.seat, excluded.open)
 )
