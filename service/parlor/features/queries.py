@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Select, bindparam, delete, func, select
+from sqlalchemy import ColumnElement, Select, bindparam, func, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from parlor.api.http.keyset import newest_first
@@ -12,6 +12,7 @@ from parlor.errors import Missing
 from parlor.matches.record import Person
 from parlor.matches.views import encoded
 from parlor.store.database import Database
+from parlor.store.expiry import unlocked_deletion
 from parlor.store.models import PlayerRow
 
 Item = TypeVar("Item")
@@ -67,16 +68,11 @@ def export_rows(
 
 
 def delete_unlocked(
-    session: Session, key: InstrumentedAttribute[Any], condition: ColumnElement[bool]
+    session: Session, column: InstrumentedAttribute[Any], *conditions: ColumnElement[bool]
 ) -> bool:
-    """Delete the matching rows that no other transaction has locked. True if none is left."""
-    matching = select(key).where(condition)
-    if finds_nothing(session, matching):
+    """Delete the matching rows of the column's table, but not locked ones. True if none is left."""
+    table: Any = column.class_
+    if not (found := session.scalar(select(func.count()).select_from(table).where(*conditions))):
         return True
-    session.execute(delete(key.class_).where(key.in_(matching.with_for_update(skip_locked=True))))
-    return finds_nothing(session, matching)
-
-
-def finds_nothing(session: Session, rows: Select[*tuple[Any, ...]]) -> bool:
-    """It counts. With LIMIT 1, Postgres may scan the table in the hope of an early find."""
-    return not session.scalar(rows.with_only_columns(func.count(), maintain_column_froms=True))
+    deleted = session.connection().execute(unlocked_deletion(table, *conditions))
+    return deleted.rowcount >= found

@@ -11,8 +11,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from msgspec.structs import replace
-from sqlalchemy import delete, func, select
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import bindparam, delete, exists, func, select, text
 from sqlalchemy.orm import Session
 
 from parlor.engine.leases import LeaseLoop, lease_statement
@@ -20,8 +19,6 @@ from parlor.engine.match_service import MatchService
 from parlor.errors import Missing, Unavailable, UnreadableMatch
 from parlor.features.interface import Installed
 from parlor.features.moderation.models import EnforcementRow, LockedNameRow
-from parlor.features.moderation.sanctions import is_banned
-from parlor.features.privacy.queries import open_among
 from parlor.features.privacy.steps import withdraw
 from parlor.features.queries import person_of
 from parlor.matches.catalogue import Catalogue
@@ -31,7 +28,7 @@ from parlor.runtime.services import Services
 from parlor.sdk import Refusal, put
 from parlor.store.database import OUTAGES, Database
 from parlor.store.models import MemberRow, PlayerRow
-from parlor.store.players import lock_players
+from parlor.store.players import IS_BANNED, lock_players
 
 REQUEST_SECONDS = 2
 SECOND_PASS_AFTER = timedelta(seconds=5)
@@ -42,11 +39,26 @@ _LEASE = lease_statement(
     EnforcementRow.player_id, EnforcementRow.due_at, func.now() + LEASE
 ).returning(EnforcementRow.player_id, EnforcementRow.due_at)
 
+_QUEUE = text("""
+INSERT INTO enforcements (player_id, due_at) VALUES (:player, now() + :delay)
+ON CONFLICT (player_id) DO UPDATE SET due_at = excluded.due_at
+""")
+_THEIRS = select(MemberRow.match_id).filter_by(player_id=bindparam("player"))
+_WHAT_TO_ENFORCE = select(
+    PlayerRow,
+    IS_BANNED,
+    exists().where(LockedNameRow.player_id == PlayerRow.id),
+    func.array(_THEIRS.where(MemberRow.open).scalar_subquery()),
+).where(PlayerRow.id == bindparam("player"))
+_RECENT_MATCHES = (
+    _THEIRS.add_columns(MemberRow.ended_stepped_at)
+    .order_by(MemberRow.created_at.desc())
+    .limit(RECENT_MATCHES_RENAMED)
+)
+
 
 def queue_enforcement(session: Session, player_id: str) -> None:
-    due = {"due_at": func.now() + SECOND_PASS_AFTER}
-    row = insert(EnforcementRow).values(player_id=player_id, **due)
-    session.execute(row.on_conflict_do_update(index_elements=["player_id"], set_=due))
+    session.execute(_QUEUE, {"player": player_id, "delay": SECOND_PASS_AFTER})
 
 
 class Enforcer:
@@ -83,14 +95,12 @@ class Enforcer:
         until = time.monotonic() + seconds
         with self._database.transaction() as session:
             lock_players(session, [player_id])
-            if not (row := session.get(PlayerRow, player_id)):
+            if not (found := session.execute(_WHAT_TO_ENFORCE, {"player": player_id}).first()):
                 return True
-            player, banned = person_of(row), is_banned(session, player_id)
-            renamed = bool(session.get(LockedNameRow, player_id))
+            row, banned, renamed, open_ids = found
+            player = person_of(row)
             hooks = [each.on_ban for each in self._features if each.on_ban and banned]
             results = [self._services.bind(hook)(session, player_id) for hook in hooks]
-            theirs = select(MemberRow.match_id).filter_by(player_id=player_id)
-            open_ids = session.scalars(theirs.where(MemberRow.open)).all()
         if renamed:
             self._rename_seats(player, open_ids)
         for match_id in open_ids if banned else ():
@@ -106,15 +116,13 @@ class Enforcer:
         return True
 
     def _rename_seats(self, player: Person, open_ids: Sequence[str]) -> None:
-        theirs = select(MemberRow.match_id).filter_by(player_id=player.id)
-        newest = theirs.order_by(MemberRow.created_at.desc()).limit(RECENT_MATCHES_RENAMED)
-        with self._database.transaction() as session:
-            recent = session.scalars(newest).all()
-            # A match that they have left is not among `open_ids`, though it may still be in play.
-            still_open = {*open_ids, *open_among(session, recent)}
-            ended = sorted({*recent} - still_open)
-            self._matches.change_ended(session, ended, partial(_rename, player))
-        for match_id in still_open:
+        recent = self._database.run(_RECENT_MATCHES, {"player": player.id})
+        ended = {match_id for match_id, ended_at in recent if ended_at}
+        if ended:
+            with self._database.transaction() as session:
+                self._matches.change_ended(session, sorted(ended), partial(_rename, player))
+        # A match that they have left is not among `open_ids`, though it may still be in play.
+        for match_id in {*open_ids, *(row.match_id for row in recent)} - ended:
             with suppress(Missing, UnreadableMatch):
                 # `timed` leaves an overdue deadline for later, since applying it needs the plugin.
                 self._matches.change(match_id, partial(_rename, player), timed=True)

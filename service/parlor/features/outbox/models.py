@@ -3,11 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, delete, inspect, select, text, tuple_
+from sqlalchemy import BigInteger, inspect, text
 from sqlalchemy.dialects.postgresql import JSONB
-from sqlalchemy.orm import Mapped, Session, mapped_column
+from sqlalchemy.orm import Mapped, mapped_column
 
-from parlor.features.queries import finds_nothing
 from parlor.store.models import Base, Created, PrimaryKey
 
 # Written out, not bound, so that a prepared statement can still use a partial index.
@@ -54,12 +53,3 @@ class DeliveryBase(Base):
         """The attributes of the primary key, to which a subclass may add."""
         mapper = inspect(cls)
         return [mapper.get_property_by_column(column).key for column in mapper.primary_key]
-
-    @classmethod
-    def delete_unlocked(cls, session: Session, *conditions: ColumnElement[bool]) -> bool:
-        """Delete the matching rows that no dispatcher has locked. True if none is left."""
-        key = inspect(cls).primary_key
-        matching = select(*key).where(*conditions)
-        unlocked = matching.with_for_update(skip_locked=True)
-        session.execute(delete(cls).where(tuple_(*key).in_(unlocked)))
-        return finds_nothing(session, matching)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from sqlalchemy import delete, text
+from sqlalchemy import text
 from sqlalchemy.orm import Session
 
 from parlor.features.privacy.steps import DELETED_NAME
-from parlor.store.models import KeyRow, MatchRow, NoticeRow, PlayerRow
+from parlor.store.models import MatchRow
 
 # The log has a `joined` event for each person who ever sat down, including those who later left.
 _PLAYED_ALONE = text("""
@@ -18,9 +18,15 @@ THEN false ELSE 1 >= (
     FROM steps WHERE match_id = id) END
 """).bindparams(person_joined='"type":"joined","data":{"bot":false')
 
-_LOCK = text("SELECT FROM matches WHERE id = ANY(:match_ids) ORDER BY id FOR NO KEY UPDATE")
-_OPEN = text("""
-SELECT id FROM matches WHERE id = ANY(:match_ids) AND status IN ('waiting', 'playing')
+_MATCHES = text("""
+(SELECT match_id, true FROM members WHERE player_id = :player_id AND open LIMIT :most)
+UNION ALL
+(SELECT match_id, false FROM members WHERE player_id = :player_id AND NOT open LIMIT :most)
+""")
+_LOCK = text("SELECT FROM matches WHERE id = :match_id FOR NO KEY UPDATE")
+_LOCK_ENDED = text("""
+SELECT id FROM matches WHERE id = ANY(:match_ids) AND status IN ('finished', 'cancelled')
+ORDER BY id FOR NO KEY UPDATE
 """)
 _DELETE_MEMBERS = text("""
 DELETE FROM members WHERE match_id = ANY(:match_ids) AND player_id = :player_id
@@ -29,6 +35,21 @@ _DELETE_REPLIES = text("""
 DELETE FROM idempotency_keys
 WHERE reply IS NOT NULL AND ids_in(reply) @> ARRAY[CAST(:player_id AS text)]
 """)
+_DELETE_PLAYER = text("""
+WITH inbox AS (DELETE FROM notices WHERE player_id = :player_id),
+    own_keys AS (DELETE FROM idempotency_keys WHERE owner = :player_id)
+DELETE FROM players WHERE id = :player_id
+""")
+
+
+def matches_of(session: Session, player_id: str, most: int) -> tuple[list[str], list[str]]:
+    """Up to `most` of the matches that the player is still in, and as many of their others.
+
+    They are in the order of ids, so that a batch's rows are near each other in each index.
+    """
+    rows = sorted(session.execute(_MATCHES, {"player_id": player_id, "most": most}))
+    playing = [match_id for match_id, is_open in rows if is_open]
+    return playing, [match_id for match_id, is_open in rows if not is_open]
 
 
 def played_alone(session: Session, player_id: str, match_ids: Sequence[str]) -> Sequence[str]:
@@ -37,13 +58,13 @@ def played_alone(session: Session, player_id: str, match_ids: Sequence[str]) -> 
     return session.scalars(_PLAYED_ALONE, wanted).all()
 
 
-def lock_matches(session: Session, match_ids: Sequence[str]) -> None:
-    """In the order of their ids, so that two opponents' deletions can't deadlock."""
-    session.execute(_LOCK, {"match_ids": list(match_ids)})
+def lock_match(session: Session, match_id: str) -> None:
+    session.execute(_LOCK, {"match_id": match_id})
 
 
-def open_among(session: Session, match_ids: Sequence[str]) -> Sequence[str]:
-    return session.scalars(_OPEN, {"match_ids": list(match_ids)}).all()
+def lock_ended(session: Session, match_ids: Sequence[str]) -> Sequence[str]:
+    """Lock those that are over, in the order of ids, so that two deletions can't deadlock."""
+    return session.scalars(_LOCK_ENDED, {"match_ids": list(match_ids)}).all()
 
 
 def drop_membership(session: Session, player_id: str, match_ids: Sequence[str]) -> None:
@@ -59,12 +80,9 @@ def anonymise_as_text(session: Session, player_id: str, match_id: str) -> None:
 
 
 def delete_player(session: Session, player_id: str) -> None:
-    """Tables with a foreign key to `players` lose their rows by cascade."""
-    session.execute(delete(NoticeRow).filter_by(player_id=player_id))
-    session.execute(delete(KeyRow).filter_by(owner=player_id))
-    session.execute(delete(PlayerRow).filter_by(id=player_id))
+    """The replies that show them go too, which are kept for other players' idempotency keys.
 
-
-def delete_replies_naming(session: Session, player_id: str) -> None:
-    """Delete the replies, kept for others' idempotency keys, that show this player."""
+    Tables with a foreign key to `players` lose their rows by cascade.
+    """
     session.execute(_DELETE_REPLIES, {"player_id": player_id})
+    session.execute(_DELETE_PLAYER, {"player_id": player_id})

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 from gevent.pool import Pool
-from sqlalchemy import func, select, update
+from sqlalchemy import Interval, bindparam, func, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -28,7 +28,7 @@ from parlor.matches.record import Person
 from parlor.runtime.services import Services
 from parlor.sdk import Refusal
 from parlor.store.database import OUTAGES, Database
-from parlor.store.models import MemberRow, PlayerRow
+from parlor.store.models import PlayerRow
 from parlor.store.players import lock_players
 from parlor.store.retention import delete_matches
 
@@ -39,15 +39,22 @@ LEASE = timedelta(seconds=30)
 MATCHES_PER_BATCH = 100
 BATCHES_AT_ONCE = 3
 """Most of a batch's time is Postgres's, so the worker prepares others meanwhile."""
-MATCHES_PER_ROUND = 6 * BATCHES_AT_ONCE * MATCHES_PER_BATCH
+MATCHES_PER_ROUND = 100 * MATCHES_PER_BATCH
 
 _LEASE = lease_statement(ErasureRow.player_id, ErasureRow.leased_until, func.now() + LEASE)
+_QUEUE = (
+    insert(ErasureRow)
+    .values(
+        player_id=bindparam("player"), leased_until=func.now() + bindparam("delay", type_=Interval)
+    )
+    .on_conflict_do_nothing()
+)
+_RENAME = update(PlayerRow).filter_by(id=bindparam("player")).values(name=DELETED_NAME)
 
 
 def queue_erasure(session: Session, player_id: str, delay: timedelta = timedelta()) -> None:
     """Have the player deleted by any running node, once the session commits and `delay` is over."""
-    row = insert(ErasureRow).values(player_id=player_id, leased_until=func.now() + delay)
-    session.execute(row.on_conflict_do_nothing())
+    session.connection().execute(_QUEUE, {"player": player_id, "delay": delay})
 
 
 class Eraser:
@@ -90,8 +97,7 @@ class Eraser:
         """Remove the player's name and credentials. False if the player no longer exists."""
         lock_players(session, [player_id])
         # Renaming comes first, because it locks the row against a concurrent sign-in.
-        rename = update(PlayerRow).filter_by(id=player_id).values(name=DELETED_NAME)
-        if not session.scalar(rename.returning(PlayerRow.id)):
+        if not session.connection().execute(_RENAME, {"player": player_id}).rowcount:
             return False
         self._call([each.announce for each in self._erasures], session, player_id)
         self._call([each.sign_out for each in self._erasures], session, player_id)
@@ -100,63 +106,76 @@ class Eraser:
     def _work(self, player_id: str, seconds: float) -> None:
         """Work until the player is gone, or until the time is up, and then give up the lease."""
         until = time.monotonic() + seconds
-        player, is_released = Person(player_id, DELETED_NAME, ""), False
+        player = Person(player_id, DELETED_NAME, "")
         while time.monotonic() < until:
             with self._database.transaction() as session:
                 # The lock stops anyone seating or inviting them between this check and the delete.
                 lock_players(session, [player_id])
-                match_ids = self._next_matches(session, player_id)
-                if not (is_released and match_ids):  # Once at the start, and again at the end.
-                    releases = [each.release for each in self._erasures]
-                    is_released = all(self._call(releases, session, player_id))
-                if is_released and not match_ids:
-                    queries.delete_replies_naming(session, player_id)
+                playing, others = queries.matches_of(session, player_id, MATCHES_PER_ROUND)
+                if not (playing or others):
+                    others = self._matches_holding_data(session, player_id)
+                if not (playing or others) and self._release(session, player_id):
                     queries.delete_player(session, player_id)
                     return
-            self._remove_from_matches(player, match_ids, until)
+            self._remove_from_matches(player, playing, others, until)
         job = update(ErasureRow).filter_by(player_id=player_id)
         self._database.run(job.values(leased_until=func.now()))
         self.loop.poll_in(0)
 
-    def _next_matches(self, session: Session, player_id: str) -> Sequence[str]:
-        """Open matches come first, because other players are waiting in them."""
-        theirs = select(MemberRow.match_id).filter_by(player_id=player_id).limit(MATCHES_PER_ROUND)
-        still_open = session.scalars(theirs.where(MemberRow.open)).all()
-        # In the order of ids, a batch's rows are near each other in each index.
-        if match_ids := [*still_open, *sorted({*session.scalars(theirs)} - {*still_open})]:
-            return match_ids
+    def _matches_holding_data(self, session: Session, player_id: str) -> list[str]:
+        """These may be matches of which the player is no longer a member."""
         finders = [each.find_matches for each in self._erasures]
         found = self._call(finders, session, player_id, MATCHES_PER_ROUND)
-        return next(filter(None, found), ())
+        return sorted(set().union(*found))
 
-    def _remove_from_matches(self, player: Person, match_ids: Sequence[str], until: float) -> None:
-        """No batch begins once time is up or one has failed. The first failure is then raised."""
+    def _release(self, session: Session, player_id: str) -> bool:
+        """The caller holds the player's lock. False if some rows are left for another try."""
+        return all(self._call([each.release for each in self._erasures], session, player_id))
+
+    def _remove_from_matches(
+        self, player: Person, playing: Sequence[str], others: Sequence[str], until: float
+    ) -> None:
+        tasks = [
+            partial(self._remove_batch, player, others[start : start + MATCHES_PER_BATCH], until)
+            for start in range(0, len(others), MATCHES_PER_BATCH)
+        ]
+        # A single batch is over so soon that the features' rows can wait for the last commit.
+        if playing or len(tasks) > 1:
+            tasks.insert(0, partial(self._take_out_of_play, player, playing, until))
         failures: list[Exception] = []
 
-        def remove_batch(start: int) -> None:
+        def run(task: Callable[[], None]) -> None:
             try:
                 if not failures and time.monotonic() < until:
-                    self._remove_batch(player, match_ids[start : start + MATCHES_PER_BATCH], until)
+                    task()
             except Exception as failure:
                 failures.append(failure)
 
-        self._batches.map(remove_batch, range(0, len(match_ids), MATCHES_PER_BATCH))
+        self._batches.map(run, tasks)
         if failures:
             raise failures[0]
 
+    def _take_out_of_play(self, player: Person, playing: Sequence[str], until: float) -> None:
+        """Remove whatever could seat them again, and then leave the matches where others wait."""
+        with self._database.transaction() as session:
+            lock_players(session, [player.id])
+            self._release(session, player.id)
+        self._remove_singly(player, playing, until)
+
     def _remove_batch(self, player: Person, match_ids: Sequence[str], until: float) -> None:
-        """Ended matches are done together in one commit, and open ones singly while time lasts."""
-        with self._database.reading() as session:
-            still_open = queries.open_among(session, match_ids)
-        if ended := sorted({*match_ids} - {*still_open}):
-            with self._database.transaction() as session:
+        """Ended matches are done together in one commit."""
+        with self._database.transaction() as session:
+            if ended := queries.lock_ended(session, match_ids):
                 shared = self._erase_words(session, player, ended)
                 # This comes first, because the step rewrites the row of each member who remains.
                 queries.drop_membership(session, player.id, shared)
                 unreadable = self._matches.change_ended(session, shared, partial(anonymise, player))
                 for match_id in unreadable:
                     queries.anonymise_as_text(session, player.id, match_id)
-        for match_id in still_open:
+        self._remove_singly(player, sorted({*match_ids} - {*ended}), until)
+
+    def _remove_singly(self, player: Person, match_ids: Sequence[str], until: float) -> None:
+        for match_id in match_ids:
             if time.monotonic() < until:
                 self._remove_from_open_match(player, match_id)
 
@@ -165,6 +184,7 @@ class Eraser:
         with suppress(Refusal):
             self._matches.change(match_id, partial(withdraw, self._catalogue, player))
         with self._database.transaction() as session:
+            queries.lock_match(session, match_id)
             if not self._erase_words(session, player, [match_id]):
                 return
         try:
@@ -177,12 +197,11 @@ class Eraser:
         except Missing:
             pass  # The match was pruned just now.
 
-    def _erase_words(self, session: Session, player: Person, match_ids: list[str]) -> list[str]:
-        """Remove what the player wrote in these matches, and return those that are kept.
+    def _erase_words(self, session: Session, player: Person, match_ids: Sequence[str]) -> list[str]:
+        """Remove what the player wrote in these locked matches, and return those that are kept.
 
         A match that they played alone is deleted whole, because its options and moves are theirs.
         """
-        queries.lock_matches(session, match_ids)
         if alone := queries.played_alone(session, player.id, match_ids):
             delete_matches(session, alone)
         shared = sorted({*match_ids} - {*alone})

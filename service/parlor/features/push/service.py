@@ -18,6 +18,7 @@ from parlor.features.push.composing import Composer
 from parlor.features.push.credentials import PROVIDERS
 from parlor.features.push.models import DeviceRow, ProviderRow, PushRow
 from parlor.features.push.provider import Message, NoAccessToken, Provider, PushOutcome
+from parlor.features.queries import delete_unlocked
 from parlor.runtime.limits import RateLimiter, Throttle
 from parlor.settings import Settings
 from parlor.store.database import Database
@@ -135,4 +136,4 @@ def run_dispatcher(dispatcher: PushDispatcher) -> None:
 
 
 def delete_pushes(session: Session, player_id: str) -> bool:
-    return PushRow.delete_unlocked(session, PushRow.player_id == player_id)
+    return delete_unlocked(session, PushRow.notice_id, PushRow.player_id == player_id)

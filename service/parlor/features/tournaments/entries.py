@@ -3,12 +3,11 @@
 Leaving only changes the entry and wakes the director, which resigns the entrant's current match.
 """
 
-from sqlalchemy import func, select, text, update
+from sqlalchemy import bindparam, func, select, text, update
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
 from parlor.errors import TooManyRequests
-from parlor.features.queries import finds_nothing
 from parlor.features.tournaments import lifecycle
 from parlor.features.tournaments.models import EntryRow, TournamentRow
 from parlor.features.tournaments.schemas import MOST_ENTRANTS
@@ -23,6 +22,22 @@ NAME_WITHOUT_ORGANISER = "Tournament"
 
 IS_OPEN = TournamentRow.ended_at.is_(None)
 
+_ENTRY = select(EntryRow).filter_by(tournament_id=bindparam("id"), player_id=bindparam("player_id"))
+_LAST_NUMBER_AND_RANK = text("""
+SELECT coalesce(max(number), 0), coalesce(max(rank), 0)
+FROM tournament_entries WHERE tournament_id = :id
+""")
+_OPEN_ENTRIES = (
+    select(TournamentRow, EntryRow)
+    .join_from(TournamentRow, EntryRow)
+    .where(IS_OPEN, EntryRow.player_id == bindparam("player_id"), EntryRow.status != "removed")
+)
+_COUNT_OPEN_ENTRIES = _OPEN_ENTRIES.with_only_columns(func.count())
+_COUNT_STILL_ENTERED = _COUNT_OPEN_ENTRIES.where(EntryRow.status == "entered")
+_COUNT_TRACES = text("""
+SELECT (SELECT count(*) FROM tournament_entries WHERE player_id = :player_id)
+    + (SELECT count(*) FROM tournaments WHERE organiser_id = :player_id)
+""")
 _ERASE_ENTRIES = text("""
 WITH unlocked AS (
     SELECT tournament_id, number,
@@ -36,8 +51,7 @@ RETURNING e.tournament_id, is_open
 
 
 def find_entry(session: Session, tournament_id: str, player_id: str) -> EntryRow | None:
-    theirs = select(EntryRow).filter_by(tournament_id=tournament_id, player_id=player_id)
-    return session.scalar(theirs)
+    return session.scalar(_ENTRY, {"id": tournament_id, "player_id": player_id})
 
 
 def enter(
@@ -51,8 +65,8 @@ def enter(
         return entry
     if not lifecycle.takes_entries(tournament):
         raise NotNow("entries_closed", "It is too late to enter this tournament.")
-    highest = select(func.max(EntryRow.number)).filter_by(tournament_id=tournament.id)
-    number = entry.number if entry else (session.scalar(highest) or 0) + 1
+    last_number, last_rank = session.execute(_LAST_NUMBER_AND_RANK, {"id": tournament.id}).one()
+    number = entry.number if entry else last_number + 1
     if tournament.entrants >= tournament.max_entrants or number > MOST_ENTRIES_EVER:
         raise NotNow("tournament_full", "The tournament has no room for another entrant.")
     if settings.rate_limits == "on":
@@ -60,9 +74,7 @@ def enter(
     entry = entry or EntryRow(tournament_id=tournament.id, number=number, player_id=player_id)
     entry.status, entry.notice = "entered", None
     entry.entered_at = timestamps.to_datetime(timestamps.now())
-    if not entry.rank:  # Last, until the director next ranks everyone.
-        last = select(func.max(EntryRow.rank)).filter_by(tournament_id=tournament.id)
-        entry.rank = (session.scalar(last) or 0) + 1
+    entry.rank = entry.rank or last_rank + 1  # Last, until the director next ranks everyone.
     session.add(entry)
     session.flush()
     tournament.entrants += 1
@@ -71,9 +83,7 @@ def enter(
 
 
 def _require_room(session: Session, player_id: str) -> None:
-    theirs = select(func.count()).select_from(EntryRow).filter_by(player_id=player_id)
-    still_in = theirs.filter_by(status="entered").join(TournamentRow).where(IS_OPEN)
-    if session.scalars(still_in).one() >= MOST_OPEN_ENTRIES:
+    if session.scalars(_COUNT_STILL_ENTERED, {"player_id": player_id}).one() >= MOST_OPEN_ENTRIES:
         detail = f"A player may be in {MOST_OPEN_ENTRIES} tournaments at once."
         raise TooManyRequests("too_many_tournaments", detail, retry_after=60)
 
@@ -94,18 +104,21 @@ def leave(session: Session, tournament: TournamentRow, entry: EntryRow, status: 
 
 def remove_from_open_tournaments(session: Session, player_id: str) -> bool:
     """For a ban. It skips tournaments that are locked just now, and is then false."""
-    theirs = select(TournamentRow, EntryRow).join_from(TournamentRow, EntryRow).where(IS_OPEN)
-    theirs = theirs.where(EntryRow.player_id == player_id, EntryRow.status != "removed")
-    unlocked = theirs.with_for_update(skip_locked=True, key_share=True)
-    for tournament, entry in session.execute(unlocked).all():
+    player = {"player_id": player_id}
+    if not session.scalar(_COUNT_OPEN_ENTRIES, player):
+        return True
+    unlocked = _OPEN_ENTRIES.with_for_update(skip_locked=True, key_share=True)
+    for tournament, entry in session.execute(unlocked, player).all():
         leave(session, tournament, entry, "removed")
-    return finds_nothing(session, theirs)
+    return not session.scalar(_COUNT_OPEN_ENTRIES, player)
 
 
 def erase_player(session: Session, player_id: str) -> bool:
     """Take a deleted player's id and words out of every row that is not locked just now."""
-    entries = select(EntryRow).filter_by(player_id=player_id)
-    for tournament_id, is_open in session.execute(_ERASE_ENTRIES, {"player_id": player_id}).all():
+    player = {"player_id": player_id}
+    if not session.scalar(_COUNT_TRACES, player):
+        return True
+    for tournament_id, is_open in session.execute(_ERASE_ENTRIES, player).all():
         if is_open:
             wake_director(session, tournament_id)
     organised = select(TournamentRow.id).filter_by(organiser_id=player_id)
@@ -119,4 +132,4 @@ def erase_player(session: Session, player_id: str) -> bool:
         )
         session.execute(row.values(organiser_id=None, name=NAME_WITHOUT_ORGANISER))
         wake_director(session, tournament_id)
-    return finds_nothing(session, entries) and finds_nothing(session, organised)
+    return not session.scalar(_COUNT_TRACES, player)
