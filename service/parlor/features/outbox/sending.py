@@ -1,8 +1,11 @@
 """HTTP requests to other servers, through the address guard and within a fixed time."""
 
+import math
 import ssl
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing, suppress
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
@@ -56,7 +59,8 @@ class Connections:
 
     def __init__(self, addresses_of: Callable[[str], Sequence[str]], http2: bool = False) -> None:
         """With `http2` it speaks HTTP/2 alone, and concurrent requests share one connection."""
-        self._pool = httpcore.ConnectionPool(
+        self._new_pool = partial(
+            httpcore.ConnectionPool,
             ssl_context=tls_context(),
             max_connections=None,
             keepalive_expiry=IDLE_SECONDS,
@@ -64,6 +68,9 @@ class Connections:
             http2=http2,
             network_backend=_PinnedBackend(addresses_of),
         )
+        self._shared = self._new_pool() if http2 else None
+        self._idle: deque[tuple[httpcore.ConnectionPool, float]] = deque()
+        """Each with the time of its last use, oldest first."""
 
     @classmethod
     def through(cls, guard: AddressGuard, http2: bool = False) -> "Connections":
@@ -92,7 +99,30 @@ class Connections:
 
     def close(self) -> None:
         """A later request opens a new connection."""
-        self._pool.close()
+        if self._shared:
+            self._shared.close()
+        self._close_idle(since=math.inf)
+
+    def _close_idle(self, since: float) -> None:
+        while self._idle and self._idle[0][1] < since:
+            self._idle.popleft()[0].close()
+
+    @contextmanager
+    def _pool(self) -> Iterator[httpcore.ConnectionPool]:
+        """Over HTTP/1.1, each concurrent request gets a pool of its own.
+
+        httpcore polls all of a pool's idle sockets as any request begins or ends, so with 50 in one
+        pool, a request would cost several times as much.
+        """
+        if self._shared:
+            yield self._shared
+            return
+        self._close_idle(since=time.monotonic() - IDLE_SECONDS)
+        pool = self._idle.pop()[0] if self._idle else self._new_pool()
+        try:
+            yield pool
+        finally:
+            self._idle.append((pool, time.monotonic()))
 
     def _request(
         self, method: str, url: str, headers: Mapping[str, str], body: bytes | None, read: int
@@ -103,13 +133,18 @@ class Connections:
             scheme=parts.scheme or "", host=host, port=port, target=parts.request_uri
         )
         sent = {"Host": parts.netloc or "", "User-Agent": "Parlor", **headers}
-        with self._pool.stream(
-            method,
-            where,
-            headers=list(sent.items()),
-            content=body,
-            extensions={"timeout": dict.fromkeys(("connect", "read", "write"), REQUEST_SECONDS)},
-        ) as response:
+        with (
+            self._pool() as pool,
+            pool.stream(
+                method,
+                where,
+                headers=list(sent.items()),
+                content=body,
+                extensions={
+                    "timeout": dict.fromkeys(("connect", "read", "write"), REQUEST_SECONDS)
+                },
+            ) as response,
+        ):
             content = b""
             for chunk in response.iter_stream() if read else ():
                 content += chunk
