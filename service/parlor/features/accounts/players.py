@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from parlor.api.routes.players import PlayerWithToken
@@ -18,6 +18,9 @@ MAX_TOKENS = 100
 
 NAME_NOT_ALLOWED = {"name_not_allowed": "The name holds a word that the app bars."}
 NAME_LOCKED = {"name_locked": "A moderator has set the name, and only they can change it."}
+
+_LOCK_PLAYER = select(PlayerRow).filter_by(id=bindparam("id")).with_for_update(key_share=True)
+_TOKEN = select(TokenRow.id).filter_by(id=bindparam("id"))
 
 
 class PlayerService:
@@ -78,12 +81,12 @@ def lock_player(session: Session, player_id: str) -> PlayerRow | None:
     So a deletion or a change of password either commits before a sign-in, which then fails, or
     commits after it and revokes its token.
     """
-    return session.get(PlayerRow, player_id, with_for_update={"key_share": True})
+    return session.scalar(_LOCK_PLAYER, {"id": player_id})
 
 
 def lock_caller(session: Session, caller: Caller) -> PlayerRow:
     """Like `lock_player`, and refuses a caller who has been signed out since the request began."""
     player = lock_player(session, caller.id)
-    if player and session.scalar(select(TokenRow.id).filter_by(id=caller.token_id)):
+    if player and session.scalar(_TOKEN, {"id": caller.token_id}):
         return player
     raise Unauthorized("invalid_token", "You have been signed out.")

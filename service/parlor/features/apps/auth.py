@@ -23,7 +23,11 @@ SCHEME = {
     }
 }
 
-_APP_BY_KEY = select(AppRow.id, AppRow.name).join(AppKeyRow).filter_by(hash=bindparam("hash"))
+_APP_BY_KEY = (
+    select(AppRow.id, AppRow.name)
+    .join(AppKeyRow)
+    .where(AppKeyRow.hash == bindparam("hash"), KEY_IS_VALID)
+)
 
 
 def _app(request: Request, database: Database) -> App:
@@ -31,7 +35,7 @@ def _app(request: Request, database: Database) -> App:
     if key is None:
         detail = "This request needs an app's key."
         raise Unauthorized("token_required", detail)
-    for row in database.run(_APP_BY_KEY.where(KEY_IS_VALID), {"hash": token_hash(key)}):
+    for row in database.run(_APP_BY_KEY, {"hash": token_hash(key)}):
         return App(*row)
     raise Unauthorized("invalid_token", "That is not an app's key, or it has been revoked.")
 

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Collection
 from datetime import timedelta
 
-from sqlalchemy import Select, delete, exists, func, or_, select, update
+from sqlalchemy import Select, bindparam, delete, exists, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from parlor.errors import Forbidden
@@ -23,6 +23,15 @@ from parlor.store.players import token_hash
 KEY_PREFIX = "parlor_app_"
 
 KEY_IS_VALID = or_(AppKeyRow.expires_at.is_(None), AppKeyRow.expires_at > func.now())
+
+_NOT_BEING_DELETED = (
+    select(PlayerRow, AppPlayerRow.external_id)
+    .outerjoin(AppPlayerRow)
+    .where(~exists().where(ErasureRow.player_id == PlayerRow.id))
+)
+_PLAYER = _NOT_BEING_DELETED.where(
+    PlayerRow.app_id == bindparam("app"), PlayerRow.id == bindparam("player")
+)
 
 
 def create_app(session: Session, name: str) -> AppRow:
@@ -46,16 +55,14 @@ def retire_keys(session: Session, app_id: str, grace: timedelta = timedelta()) -
 
 def find_app_player(session: Session, app: App, player_id: str) -> tuple[PlayerRow, str | None]:
     """The player, and their `external_id` if they have one."""
-    for player, external_id in session.execute(players_of(app).where(PlayerRow.id == player_id)):
+    for player, external_id in session.execute(_PLAYER, {"app": app.id, "player": player_id}):
         return player, external_id
     raise no_such_player()
 
 
 def players_of(app: App) -> Select[PlayerRow, str]:
     """Each player with their `external_id`, leaving out those who are being deleted."""
-    rows = select(PlayerRow, AppPlayerRow.external_id).outerjoin(AppPlayerRow)
-    being_deleted = exists().where(ErasureRow.player_id == PlayerRow.id)
-    return rows.where(PlayerRow.app_id == app.id, ~being_deleted)
+    return _NOT_BEING_DELETED.where(PlayerRow.app_id == app.id)
 
 
 def players_by_external_id(app: App, external_ids: Collection[str]) -> Select[PlayerRow, str]:

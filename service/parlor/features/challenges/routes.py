@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from msgspec.structs import asdict
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
@@ -28,6 +28,15 @@ routes = Routes("Challenges", "Open a private match and invite its players, in o
 
 MAX_UNANSWERED = 10
 """How many of one player's challenges may wait for the same opponent."""
+
+_UNANSWERED = (
+    select(func.count())
+    .select_from(InvitationRow)
+    .filter_by(
+        from_id=bindparam("from"), to_id=bindparam("to"), status="pending", is_challenge=True
+    )
+)
+_SENT = invitations.invitations_to_show().where(InvitationRow.match_id == bindparam("match"))
 
 
 @routes.operation(
@@ -81,15 +90,13 @@ def create_challenge(
     for opponent_id in opponent_ids:
         _require_few_unanswered(session, caller.id, opponent_id)
         invitations.invite(session, snapshot.match, caller, opponent_id).is_challenge = True
-    sent = invitations.invitations_to_show().where(InvitationRow.match_id == snapshot.match.id)
-    shown = {row[0].to_id: show_invitation(repository, *row) for row in session.execute(sent)}
+    sent = session.execute(_SENT, {"match": snapshot.match.id})
+    shown = {row[0].to_id: show_invitation(repository, *row) for row in sent}
     match = renderer.render(snapshot.match, snapshot.match.seat_of(caller))
     return Challenge(**asdict(match), invitations=tuple(shown[each] for each in opponent_ids))
 
 
 def _require_few_unanswered(session: Session, from_id: str, to_id: str) -> None:
-    waiting = select(func.count()).select_from(InvitationRow)
-    waiting = waiting.filter_by(from_id=from_id, to_id=to_id, status="pending", is_challenge=True)
-    if session.scalars(waiting).one() >= MAX_UNANSWERED:
+    if session.scalars(_UNANSWERED, {"from": from_id, "to": to_id}).one() >= MAX_UNANSWERED:
         detail = f"That player has yet to answer {MAX_UNANSWERED} of your challenges."
         raise NotNow("too_many_challenges", detail)

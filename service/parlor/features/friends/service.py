@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import get_args
 
-from sqlalchemy import ColumnElement, Select, delete, func, select
+from sqlalchemy import ColumnElement, Select, Text, bindparam, func, select, text, tuple_
 from sqlalchemy.orm import Session
 
 from parlor.features.blocks.service import BlockWatchers, blocks
@@ -20,6 +20,28 @@ from parlor.store.notices import post_notices
 MAX_FRIENDS = 500
 """Requests that the player has sent count too, so an acceptance never takes them past it."""
 REQUEST_DAYS = 30
+
+_PLAYER, _OTHER = bindparam("player", type_=Text), bindparam("other", type_=Text)
+_BOTH_SIDES = (
+    select(FriendRow)
+    .where(
+        tuple_(FriendRow.player_id, FriendRow.other_id).in_(
+            [tuple_(_PLAYER, _OTHER), tuple_(_OTHER, _PLAYER)]
+        )
+    )
+    .with_for_update()
+)
+_BLOCKS_AND_COUNT = select(blocks(_PLAYER, _OTHER), blocks(_OTHER, _PLAYER), func.count()).where(
+    FriendRow.player_id == _PLAYER, FriendRow.status.in_(["friend", "sent"])
+)
+_SET_STATUS = text("""
+INSERT INTO friends (player_id, other_id, status) VALUES (:player, :other, :status)
+ON CONFLICT (player_id, other_id) DO UPDATE SET status = excluded.status, since = now()
+""")
+_DROP_REQUESTS = text("""
+DELETE FROM friends
+WHERE player_id = :player AND status = 'sent' OR other_id = :player AND status = 'received'
+""")
 
 
 def friend_ids(player_id: ColumnElement[str]) -> Select[str]:
@@ -50,13 +72,11 @@ def request_or_accept(session: Session, player: Person, other_id: str) -> None:
     own, theirs = _both_sides(session, player.id, other_id)
     if own and own.status in ("friend", "sent"):
         return
-    blocking, is_blocked = session.execute(
-        select(blocks(player.id, other_id), blocks(other_id, player.id))
-    ).one()
+    pair = {"player": player.id, "other": other_id}
+    blocking, is_blocked, held = session.execute(_BLOCKS_AND_COUNT, pair).one()
     if blocking:
         raise NotNow("player_blocked", "You have blocked that player. Unblock them first.")
-    held = select(func.count()).where(FriendRow.player_id == player.id)
-    if session.scalars(held.where(FriendRow.status.in_(["friend", "sent"]))).one() >= MAX_FRIENDS:
+    if held >= MAX_FRIENDS:
         detail = f"You may have {MAX_FRIENDS} friends, counting the requests that you have sent."
         raise NotNow("too_many_friends", detail)
 
@@ -99,22 +119,18 @@ def _both_sides(
     session: Session, player_id: str, other_id: str
 ) -> tuple[FriendRow | None, FriendRow | None]:
     """The rows are locked, so that the sweep of expired requests passes over them."""
-    return (
-        session.get(FriendRow, (player_id, other_id), with_for_update=True),
-        session.get(FriendRow, (other_id, player_id), with_for_update=True),
-    )
+    rows = session.scalars(_BOTH_SIDES, {"player": player_id, "other": other_id})
+    by_player = {row.player_id: row for row in rows}
+    return by_player.get(player_id), by_player.get(other_id)
 
 
 def _set_status(session: Session, player_id: str, other_id: str, status: str) -> None:
-    row = session.merge(FriendRow(player_id=player_id, other_id=other_id, status=status))
-    row.since = func.now()
+    session.execute(_SET_STATUS, {"player": player_id, "other": other_id, "status": status})
 
 
 def drop_requests_from(session: Session, player_id: str) -> bool:
     """A banned player's requests go. Their friendships stay, since a ban may end."""
-    sent = (FriendRow.player_id == player_id) & (FriendRow.status == "sent")
-    received = (FriendRow.other_id == player_id) & (FriendRow.status == "received")
-    session.execute(delete(FriendRow).where(sent | received))
+    session.execute(_DROP_REQUESTS, {"player": player_id})
     return True
 
 

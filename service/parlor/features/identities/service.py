@@ -2,7 +2,7 @@
 
 import secrets
 
-from sqlalchemy import Select, delete, func, select
+from sqlalchemy import Select, bindparam, delete, select, text
 from sqlalchemy.orm import Session
 
 from parlor.api.routes.players import PlayerWithToken
@@ -23,6 +23,12 @@ from parlor.sdk import NotNow
 from parlor.settings import Settings
 from parlor.store.database import Database
 
+_LOCK_IDENTITY = text("SELECT pg_advisory_xact_lock(3, hashtext(:subject))")
+_IDENTITY = select(IdentityRow).filter_by(
+    app_id=bindparam("app"), issuer=bindparam("issuer"), subject=bindparam("subject")
+)
+_HOLDER = _IDENTITY.with_only_columns(IdentityRow.player_id)
+
 
 class IdentityService:
     def __init__(
@@ -40,15 +46,15 @@ class IdentityService:
         """An identity that nobody has linked becomes a new player, if the app's sign-up is open."""
         app_id = token.provider.app_id
         with self._database.reading() as session:
-            is_new = not session.scalar(_holder_of(token))
+            is_new = not _holder_of(session, token)
         if is_new:
             self._limits.throttle(NEW_GUESTS, address)
         with self._database.transaction() as session:
             _lock_identity(session, token)
-            holder_id = session.scalar(_holder_of(token))
+            holder_id = _holder_of(session, token)
             player = lock_player(session, holder_id) if holder_id else None
             # The identity is read again, as it may have been unlinked while we waited for the lock.
-            if not player or not session.scalar(_holder_of(token)):
+            if not player or not _holder_of(session, token):
                 require_open_signup(session, app_id, self._settings)
                 # The token's own `name` is not used, since a real name would be shown to strangers.
                 name = body.name or f"Player {1000 + secrets.randbelow(9000)}"
@@ -62,7 +68,7 @@ class IdentityService:
         with self._database.transaction() as session:
             _lock_identity(session, token)
             lock_caller(session, caller)
-            if linked := session.scalar(_identity_of(token)):
+            if linked := session.scalar(_IDENTITY, _key_of(token)):
                 if linked.player_id == caller.id:
                     return show_identity(linked)
                 detail = "That account belongs to another player. Sign in with it to play as them."
@@ -116,16 +122,15 @@ def _ways_in(session: Session, caller: Caller) -> set[str]:
 
 def _lock_identity(session: Session, token: VerifiedToken) -> None:
     """Two requests for one new identity would otherwise both try to add it."""
-    session.execute(select(func.pg_advisory_xact_lock(3, func.hashtext(token.subject))))
+    session.execute(_LOCK_IDENTITY, {"subject": token.subject})
 
 
-def _identity_of(token: VerifiedToken) -> Select[IdentityRow]:
-    app_id, issuer = token.provider.app_id, token.provider.issuer
-    return select(IdentityRow).filter_by(app_id=app_id, issuer=issuer, subject=token.subject)
+def _key_of(token: VerifiedToken) -> dict[str, str]:
+    return {"app": token.provider.app_id, "issuer": token.provider.issuer, "subject": token.subject}
 
 
-def _holder_of(token: VerifiedToken) -> Select[str]:
-    return _identity_of(token).with_only_columns(IdentityRow.player_id)
+def _holder_of(session: Session, token: VerifiedToken) -> str | None:
+    return session.scalar(_HOLDER, _key_of(token))
 
 
 def _add_identity(session: Session, player_id: str, token: VerifiedToken) -> IdentityRow:

@@ -18,7 +18,7 @@ from parlor.matches.views import encoded
 from parlor.runtime.token_cache import Caller
 from parlor.store.database import Database
 from parlor.store.models import NoticeRow
-from parlor.store.notices import post_notices
+from parlor.store.notices import post_each, post_notices
 
 
 def notices_for(player_id: str) -> Select[int, str, dict[str, object], datetime]:
@@ -40,9 +40,12 @@ def notify(
 ) -> None:
     """The sending feature lists `notice_type` in its `notice_types`. `details` are members of
     `NoticeData`, and those that are None are left out."""
-    data: dict[str, object] = {"match_id": match.id, "game": match.game}
-    data |= {name: value for name, value in details.items() if value is not None}
-    post_notices(session, [player_id], match.app_id, notice_type, data)
+    post_notices(session, [player_id], match.app_id, notice_type, _about(match, **details))
+
+
+def _about(match: Match, **details: str | int | None) -> dict[str, object]:
+    given = {name: value for name, value in details.items() if value is not None}
+    return {"match_id": match.id, "game": match.game, **given}
 
 
 def open_and_notify(
@@ -55,10 +58,12 @@ def open_and_notify(
 
     `ticket_ids` gives each player's ticket, if quick match paired them.
     """
-    match = change.match
-    for player_id in sorted(match.player_ids):
-        ticket_id = ticket_ids[player_id] if ticket_ids else None
-        notify(session, match, player_id, "matched", ticket_id=ticket_id, version=match.version)
+    match, tickets = change.match, ticket_ids or {}
+    notices = {
+        player_id: _about(match, ticket_id=tickets.get(player_id), version=match.version)
+        for player_id in match.player_ids
+    }
+    post_each(session, match.app_id, "matched", notices)
     return matches.open(session, change)
 
 

@@ -4,7 +4,19 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import cast
 
-from sqlalchemy import case, func, select, text, union_all
+from sqlalchemy import (
+    Double,
+    Executable,
+    Select,
+    Text,
+    any_,
+    bindparam,
+    case,
+    func,
+    select,
+    text,
+    union_all,
+)
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
@@ -40,6 +52,43 @@ _NEXT_TRY = func.greatest(
     func.now() + timedelta(seconds=1),
 )
 
+_LOCK_POOL = text("SELECT pg_advisory_xact_lock(2, hashtext(:pool))")
+_LOCK_TICKET = (
+    select(TicketRow, func.clock_timestamp())
+    .where(WAITING, TicketRow.id == bindparam("id"))
+    .with_for_update()
+)
+_LOCK_TABLE = (
+    select(TicketRow, PlayerRow)
+    .join(PlayerRow)
+    .where(WAITING, TicketRow.id == any_(bindparam("ids")))
+    .order_by(TicketRow.created_at)
+    .with_for_update(of=TicketRow)
+)
+
+
+def _ready_tickets(settings: Settings) -> Select[TicketRow]:
+    """Those that have not expired by `:now`, and whose players have room for another match."""
+    ready = select(TicketRow).where(WAITING, TicketRow.expires_at > bindparam("now"))
+    if settings.rate_limits == "off":
+        return ready
+    held = select(func.count()).where(MemberRow.player_id == TicketRow.player_id, MemberRow.open)
+    return ready.where(held.scalar_subquery() < settings.open_matches)
+
+
+def _nearest_among(ready: Select[TicketRow]) -> Executable:
+    """The neighbours of the ticket that has this `:id`, `:player`, `:pool` and `:rating`."""
+    others = ready.filter_by(pool=bindparam("pool")).where(
+        TicketRow.id != bindparam("id"),
+        attendance.MAY_BE_PRESENT,
+        ~either_blocks(bindparam("player", type_=Text), TicketRow.player_id),
+    )
+    rating, upward = bindparam("rating", type_=Double), (TicketRow.rating, TicketRow.created_at)
+    above = others.where(TicketRow.rating >= rating).order_by(*upward)
+    below = others.where(TicketRow.rating < rating).order_by(*(c.desc() for c in upward))
+    nearest = union_all(above.limit(NEIGHBOURS), below.limit(NEIGHBOURS))
+    return select(TicketRow).from_statement(nearest)
+
 
 class Matchmaker:
     def __init__(
@@ -55,6 +104,9 @@ class Matchmaker:
         playable = TicketRow.game.in_(catalogue.games)
         lease = lease_statement(TicketRow.id, TicketRow.look_at, _NEXT_TRY, WAITING, playable)
         self._lease = lease.returning(TicketRow.id, TicketRow.pool)
+        ready = _ready_tickets(settings)
+        self._ready_ticket = ready.filter_by(id=bindparam("id"))
+        self._nearest = _nearest_among(ready)
         # Two at a time, because each holds a database connection while it waits for its pool.
         self.loop = LeaseLoop(
             "Quick match", self._claim, self._handle, concurrency=2, poll_seconds=POLL_SECONDS
@@ -68,9 +120,8 @@ class Matchmaker:
             self._expire_or_seat(session, claimed.id, claimed.pool)
 
     def _expire_or_seat(self, session: Session, ticket_id: str, pool: str) -> None:
-        session.execute(select(func.pg_advisory_xact_lock(2, func.hashtext(pool))))
-        wanted = select(TicketRow, func.clock_timestamp()).where(WAITING, TicketRow.id == ticket_id)
-        for ticket, now in session.execute(wanted.with_for_update()).all():
+        session.execute(_LOCK_POOL, {"pool": pool})
+        for ticket, now in session.execute(_LOCK_TICKET, {"id": ticket_id}).all():
             attendance.note_connection(ticket, self._presence, now)
             if ticket.expires_at <= now or attendance.is_abandoned(ticket, now):
                 ticket.status = "expired"
@@ -85,23 +136,11 @@ class Matchmaker:
         """Players who are away, or at their limit of open matches, are passed over and wait."""
         if not attendance.is_present(ticket, self._presence, now):
             return None
-        ready = select(TicketRow).where(WAITING, TicketRow.expires_at > now)
-        if self._settings.rate_limits == "on":
-            held = select(func.count()).where(MemberRow.player_id == TicketRow.player_id)
-            most = self._settings.open_matches
-            ready = ready.where(held.where(MemberRow.open).scalar_subquery() < most)
-            if not session.scalar(ready.filter_by(id=ticket.id)):
-                return None
-        others = ready.filter_by(pool=ticket.pool).where(
-            TicketRow.id != ticket.id,
-            attendance.MAY_BE_PRESENT,
-            ~either_blocks(ticket.player_id, TicketRow.player_id),
-        )
-        upward = (TicketRow.rating, TicketRow.created_at)
-        above = others.where(TicketRow.rating >= ticket.rating).order_by(*upward)
-        below = others.where(TicketRow.rating < ticket.rating).order_by(*(c.desc() for c in upward))
-        nearest = union_all(above.limit(NEIGHBOURS), below.limit(NEIGHBOURS))
-        found = session.scalars(select(TicketRow).from_statement(nearest))
+        own = {"id": ticket.id, "now": now}
+        if not session.scalar(self._ready_ticket, own):
+            return None
+        place = {"player": ticket.player_id, "pool": ticket.pool, "rating": ticket.rating}
+        found = session.scalars(self._nearest, own | place)
         near = [each for each in found if attendance.is_present(each, self._presence, now)]
         apart = (
             blocked_pairs(session, [each.player_id for each in near]) if ticket.seats > 2 else ()
@@ -110,9 +149,7 @@ class Matchmaker:
 
     def _seat(self, session: Session, table: list[TicketRow]) -> None:
         """The tickets are marked as matched in the same commit that creates the match."""
-        chosen = select(TicketRow, PlayerRow).join(PlayerRow).order_by(TicketRow.created_at)
-        chosen = chosen.where(WAITING, TicketRow.id.in_([each.id for each in table]))
-        rows = session.execute(chosen.with_for_update(of=TicketRow)).all()
+        rows = session.execute(_LOCK_TABLE, {"ids": [each.id for each in table]}).all()
         if len(rows) < len(table):
             return  # One was cancelled just now.
         first = table[0]

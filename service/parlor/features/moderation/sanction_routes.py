@@ -1,6 +1,6 @@
 """Routes that ban, mute and rename a player."""
 
-from sqlalchemy import delete
+from sqlalchemy import delete, text
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
@@ -24,6 +24,7 @@ from parlor.store.models import PlayerRow
 routes = Routes("Sanctions", "Your app's key bans, mutes and renames its players.")
 
 _NO_SANCTION = {"no_sanction": "The player is neither banned nor muted."}
+_LOCK_NAME = text("INSERT INTO locked_names (player_id) VALUES (:player) ON CONFLICT DO NOTHING")
 
 
 @routes.operation(
@@ -105,7 +106,7 @@ def force_name(
     """
     with database.transaction() as session:
         _locked_player(session, caller, player_id).name = body.name
-        session.merge(LockedNameRow(player_id=player_id))
+        session.execute(_LOCK_NAME, {"player": player_id})
         tokens.player_changed(session, player_id)
         queue_enforcement(session, player_id)
     enforcer.first_pass(player_id)

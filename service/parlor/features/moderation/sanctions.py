@@ -4,14 +4,12 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from typing import cast
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select, text
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
 from parlor.errors import Forbidden
-from parlor.features.apps.models import AppPlayerRow
 from parlor.features.chat.models import MuteRow
-from parlor.features.identities.models import IdentityRow
 from parlor.features.interface import NameChoice
 from parlor.features.moderation.models import BannedLoginRow, LockedNameRow, SanctionRow
 from parlor.features.moderation.schemas import NewSanction, Sanction, SanctionKind
@@ -24,10 +22,26 @@ from parlor.store.players import IS_BANNED
 NO_END = datetime(9000, 1, 1, tzinfo=UTC)
 """The end of a permanent sanction. Python's datetime can't hold Postgres's `infinity`."""
 
+_LOGINS = text("""
+SELECT ARRAY[external_id] FROM app_players WHERE player_id = :player
+UNION ALL
+SELECT ARRAY[issuer, subject] FROM identities WHERE player_id = :player
+""")
+_LIFT = text("""
+WITH sanction AS (DELETE FROM sanctions WHERE player_id = :player),
+    mute AS (DELETE FROM mutes WHERE player_id = :player)
+DELETE FROM banned_logins WHERE player_hash = :player_hash OR login_hash = ANY(:logins)
+""")
+_ANY_BARRED = text(
+    "SELECT true FROM banned_logins WHERE login_hash = ANY(:logins) AND ends_at > now()"
+)
+_PLAYER = select(PlayerRow, IS_BANNED).where(PlayerRow.id == bindparam("player"))
+
 
 def impose(session: Session, player: PlayerRow, wanted: NewSanction) -> Sanction:
     """Replace the player's sanction. Their row must be locked."""
-    lift(session, player)
+    logins = _login_hashes(session, player)
+    _lift(session, player, logins)
     ends_at = min(wanted.until or NO_END, NO_END)
     row = SanctionRow(
         player_id=player.id,
@@ -44,19 +58,20 @@ def impose(session: Session, player: PlayerRow, wanted: NewSanction) -> Sanction
         player_hash = _hash(player.app_id, player.id)
         session.add_all(
             BannedLoginRow(login_hash=each, player_hash=player_hash, ends_at=ends_at)
-            for each in _login_hashes(session, player)
+            for each in logins
         )
     return _show(row)
 
 
 def lift(session: Session, player: PlayerRow) -> None:
     """This includes a ban that one of their logins brought along from a deleted account."""
+    _lift(session, player, _login_hashes(session, player))
+
+
+def _lift(session: Session, player: PlayerRow, logins: list[bytes]) -> None:
     player.banned_until = None
-    session.execute(delete(SanctionRow).filter_by(player_id=player.id))
-    session.execute(delete(MuteRow).filter_by(player_id=player.id))
-    unban_logins_of(session, player.app_id, player.id)
-    inherited = BannedLoginRow.login_hash.in_(_login_hashes(session, player))
-    session.execute(delete(BannedLoginRow).where(inherited))
+    own = {"player": player.id, "player_hash": _hash(player.app_id, player.id), "logins": logins}
+    session.execute(_LIFT, own)
 
 
 def unban_logins_of(session: Session, app_id: str, player_id: str) -> bool:
@@ -71,16 +86,12 @@ def in_force(session: Session, player_id: str) -> Sanction | None:
     return _show(row) if row else None
 
 
-def is_banned(session: Session, player_id: str) -> bool:
-    return bool(session.scalar(select(IS_BANNED).where(PlayerRow.id == player_id)))
-
-
 def vet_sign_in(session: Session, player_id: str) -> None:
-    if is_banned(session, player_id):
+    player, is_banned = session.execute(_PLAYER, {"player": player_id}).one()
+    if is_banned:
         raise banned()
-    logins = _login_hashes(session, session.get_one(PlayerRow, player_id))
-    barred = select(BannedLoginRow.ends_at).where(BannedLoginRow.login_hash.in_(logins))
-    if logins and session.scalar(barred.where(BannedLoginRow.ends_at > func.now()).limit(1)):
+    logins = _login_hashes(session, player)
+    if logins and session.scalar(_ANY_BARRED, {"logins": logins}):
         raise Forbidden("banned", "This sign-in belongs to an account that was banned.")
 
 
@@ -111,9 +122,7 @@ def _show(row: SanctionRow) -> Sanction:
 
 def _login_hashes(session: Session, player: PlayerRow) -> list[bytes]:
     """The ways of signing in that the player could take with them to a new account."""
-    external_ids = select(AppPlayerRow.external_id).filter_by(player_id=player.id)
-    identities = select(IdentityRow.issuer, IdentityRow.subject).filter_by(player_id=player.id)
-    logins = [*session.execute(external_ids), *session.execute(identities)]
+    logins = session.scalars(_LOGINS, {"player": player.id})
     return [_hash(player.app_id, *login) for login in logins]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select, text
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
@@ -21,6 +21,14 @@ from parlor.settings import Settings
 from parlor.store.models import MatchRow
 from parlor.store.players import lock_players
 
+_UNPRUNED_REMATCH = select(MatchRow.id).where(
+    MatchRow.id == RematchRow.rematch_id, RematchRow.match_id == bindparam("match")
+)
+_SET_REMATCH = text("""
+INSERT INTO rematches (match_id, rematch_id) VALUES (:match, :rematch)
+ON CONFLICT (match_id) DO UPDATE SET rematch_id = excluded.rematch_id
+""")
+
 
 class Rematches:
     def __init__(
@@ -36,8 +44,7 @@ class Rematches:
         if played.status != "finished":
             raise NotNow("match_not_finished", "Only a finished match can have a rematch.")
         game = self._catalogue[played.game]
-        unpruned = select(MatchRow.id).where(MatchRow.id == RematchRow.rematch_id)
-        if rematch_id := session.scalar(unpruned.where(RematchRow.match_id == match_id)):
+        if rematch_id := session.scalar(_UNPRUNED_REMATCH, {"match": match_id}):
             offered = self._matches.lock(session, rematch_id)
             if offered.status != "cancelled":
                 if offered.seat_of(player) is not None:
@@ -45,7 +52,7 @@ class Rematches:
                 if _is_faithful(offered, played, game):
                     return self._agree(session, player, offered)
         snapshot = self._open(session, player, played, game)
-        session.merge(RematchRow(match_id=match_id, rematch_id=snapshot.match.id))
+        session.execute(_SET_REMATCH, {"match": match_id, "rematch": snapshot.match.id})
         return snapshot
 
     def _open(self, session: Session, host: Person, played: Match, game: AnyGame) -> Snapshot:

@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from msgspec.json import decode
-from sqlalchemy import delete, func, select, text, update
+from sqlalchemy import bindparam, func, select, text, update
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
@@ -42,6 +42,11 @@ LEASE = timedelta(seconds=10)
 LONGEST_REST_SECONDS = 1
 NOTICES_PER_COMMIT = 20
 """Few, because a player's moves wait for the commit of a notice to them."""
+
+_WITH_WAKEUPS = select(
+    TournamentRow,
+    func.array(select(WakeupRow.id).filter_by(tournament_id=TournamentRow.id).scalar_subquery()),
+).where(TournamentRow.id == bindparam("id"))
 
 # One statement, so that entries and pairings are from the same moment. The result is a `History`
 # as JSON text, which the worker passes on without parsing.
@@ -88,6 +93,17 @@ JOIN tournament_pairings p ON p.match_id = m.match_id AND p.tournament_id = e.to
 WHERE e.tournament_id = :id AND e.status <> 'entered'
 """)
 
+_OWED_NOTICES = text(f"""
+SELECT player_id FROM tournament_entries
+WHERE tournament_id = :id AND notice IS NOT NULL AND player_id IS NOT NULL
+LIMIT {NOTICES_PER_COMMIT}
+""")
+
+_RELEASE = text("""
+WITH handled AS (DELETE FROM tournament_wakeups WHERE id = ANY(CAST(:wakeups AS bigint[])))
+UPDATE tournaments SET leased_until = now() + :rest WHERE id = :id
+""")
+
 
 class Director:
     def __init__(
@@ -116,9 +132,7 @@ class Director:
         began = time.monotonic()
         with self._database.reading() as session:
             # Wakeups are read first. One that comes later is kept, and leads to another pass.
-            pending = select(WakeupRow.id).filter_by(tournament_id=tournament_id)
-            wakeup_ids = session.scalars(pending).all()
-            tournament = session.get_one(TournamentRow, tournament_id)
+            tournament, wakeup_ids = session.execute(_WITH_WAKEUPS, {"id": tournament_id}).one()
             wanted = {"id": tournament_id, "playing": tournament.status == "playing"}
             history = session.scalars(_HISTORY, wanted).one()
         arguments = (_schedule_of(tournament), history, timestamps.now())
@@ -163,11 +177,10 @@ class Director:
 
     def _send_notices(self, tournament: TournamentRow) -> bool:
         """Send some of the notices that entrants are owed. False if there were none."""
-        owed = (EntryRow.tournament_id == tournament.id, EntryRow.notice.is_not(None))
-        next_few = select(EntryRow.player_id).where(*owed, EntryRow.player_id.is_not(None))
-        player_ids = [row[0] for row in self._database.run(next_few.limit(NOTICES_PER_COMMIT))]
+        player_ids = [row[0] for row in self._database.run(_OWED_NOTICES, {"id": tournament.id})]
         if not player_ids:
             return False
+        owed = (EntryRow.tournament_id == tournament.id, EntryRow.notice.is_not(None))
         data = {"game": tournament.game, "tournament_id": tournament.id}
         with self._database.transaction() as session:
             lock_players(session, player_ids)
@@ -185,9 +198,8 @@ class Director:
     ) -> None:
         """Wakeups are deleted last, so a pass that is cut short is made again."""
         with self._database.transaction() as session:
-            leased = update(TournamentRow).filter_by(id=tournament_id)
-            session.execute(leased.values(leased_until=func.now() + timedelta(seconds=rest)))
-            session.execute(delete(WakeupRow).where(WakeupRow.id.in_(wakeup_ids)))
+            done = {"wakeups": list(wakeup_ids), "rest": timedelta(seconds=rest)}
+            session.execute(_RELEASE, done | {"id": tournament_id})
             if wake_at is not None:
                 wake_director(session, tournament_id, timestamps.to_datetime(wake_at))
         self.loop.poll_in(rest)

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, select, text, update
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
@@ -10,12 +10,20 @@ from parlor.features.tournaments.models import EntryRow, TournamentRow
 from parlor.features.tournaments.wakeups import CHANGED
 from parlor.store import pubsub
 
+_LOCK = (
+    select(TournamentRow)
+    .filter_by(id=bindparam("id"))
+    .with_for_update(key_share=True)
+    .execution_options(populate_existing=True)
+)
+_COUNT_ENTERED = text("""
+SELECT count(*) FROM tournament_entries WHERE tournament_id = :id AND status = 'entered'
+""")
+
 
 def lock_tournament(session: Session, tournament_id: str) -> TournamentRow | None:
     """The lock lets other transactions go on inserting rows that refer to the tournament."""
-    return session.get(
-        TournamentRow, tournament_id, with_for_update={"key_share": True}, populate_existing=True
-    )
+    return session.scalar(_LOCK, {"id": tournament_id})
 
 
 def set_status(session: Session, tournament: TournamentRow, status: str) -> None:
@@ -30,8 +38,7 @@ def set_status(session: Session, tournament: TournamentRow, status: str) -> None
 
 
 def count_entrants(session: Session, tournament: TournamentRow) -> None:
-    entered = select(func.count()).select_from(EntryRow).filter_by(status="entered")
-    tournament.entrants = session.scalars(entered.filter_by(tournament_id=tournament.id)).one()
+    tournament.entrants = session.scalars(_COUNT_ENTERED, {"id": tournament.id}).one()
 
 
 def publish_new_version(session: Session, tournament: TournamentRow) -> None:

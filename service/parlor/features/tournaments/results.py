@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from parlor.features.tournaments.models import PairingRow
@@ -15,6 +15,8 @@ from parlor.sdk import Result
 TIME_LIMIT = "time_limit"
 """The reason of a match that was stopped at its tournament's `match_minutes`."""
 
+_PAIRING = select(PairingRow).filter_by(match_id=bindparam("match"))
+
 
 def record_result(session: Session, change: Change) -> None:
     """An effect. It runs again if a finished match's result is changed, and replaces the points."""
@@ -24,7 +26,7 @@ def record_result(session: Session, change: Change) -> None:
     result = _result_of(match)
     if not change.before.is_open and result == _result_of(change.before):
         return
-    if pairing := session.scalar(select(PairingRow).filter_by(match_id=match.id)):
+    if pairing := session.scalar(_PAIRING, {"match": match.id}):
         end_pairing(session, pairing)
         if result:
             score_pairing(pairing, match, result)
