@@ -25,6 +25,12 @@ def each_draws_a_tile(match: dict, players: Sequence[Client]) -> None:
         match = players[match["to_act"][0]].act(match, "draw")
 
 
+def wait_for_director(crowd: Crowd) -> None:
+    """Otherwise its pass would be timed as part of the next request."""
+    due = "SELECT FROM tournament_wakeups WHERE due_at <= now()"
+    eventually(lambda: not crowd.server.sql(due))
+
+
 def accounts(crowd: Crowd, watch: Stopwatch) -> None:
     [ada, bo], anyone, apple = crowd.draw(2), crowd.server.anonymous, crowd.stand_ins.apple
     guest = crowd.server.guest()
@@ -48,6 +54,7 @@ def accounts(crowd: Crowd, watch: Stopwatch) -> None:
     ada.ok("DELETE", "/v1/me/devices/tablet")
     read(bo, "/v1/me/export")
     bo.ok("DELETE", "/v1/me")
+    wait_for_director(crowd)
     with watch.case("a player with no matches"):
         read(guest, "/v1/me/export")
         guest.ok("DELETE", "/v1/me")
@@ -129,18 +136,13 @@ def leaderboards(crowd: Crowd, watch: Stopwatch) -> None:
 def tournaments(crowd: Crowd, watch: Stopwatch) -> None:
     ada, bo, cy = crowd.draw(3)
 
-    def wait_for_director() -> None:
-        """Otherwise its pass would be timed as part of the next request."""
-        due = "SELECT FROM tournament_wakeups WHERE due_at <= now()"
-        eventually(lambda: not crowd.server.sql(due))
-
     with watch.case("by the app's backend"):
         unwanted = Event(crowd.backend)
     event = Event(ada, rounds=1)
     bo.ok("POST", "/v1/tournaments/preview", {"invite_code": event.created["invite_code"]})
     for player in (ada, bo, cy):
         event.enter(player)
-        wait_for_director()
+        wait_for_director(crowd)
     for client, method, path in (
         (cy, "DELETE", f"{event.path}/entries/me"),
         (ada, "DELETE", f"{event.path}/entries/{cy.id}"),
@@ -148,12 +150,12 @@ def tournaments(crowd: Crowd, watch: Stopwatch) -> None:
         (ada, "POST", f"{event.path}/start"),
     ):
         client.ok(method, path)
-        wait_for_director()
+        wait_for_director(crowd)
     with watch.paused():
         [match] = event.matches(1)
     with watch.case("which ends a tournament's match"):
         bo.leave(match)
-    wait_for_director()
+    wait_for_director(crowd)
     read(bo, event.path, f"{event.path}/standings", f"{event.path}/matches", "/v1/tournaments")
     first_frame(bo, f"{event.path}/stream")
 
@@ -173,6 +175,7 @@ def moderation(crowd: Crowd, watch: Stopwatch) -> None:
     for kind, description in (("mute", "a mute"), ("ban", "a ban, which ends a rated match")):
         with watch.case(description):
             backend.ok("PUT", f"{player}/sanction", {"kind": kind, "reason": "Insults in chat"})
+    wait_for_director(crowd)
     read(backend, f"{player}/sanction", f"{path}/replay")
     read(bo, "/v1/me/sanction")
     backend.ok("DELETE", f"{player}/sanction")
