@@ -47,9 +47,9 @@ def matches_of(session: Session, player_id: str, most: int) -> tuple[list[str], 
 
     They are in the order of ids, so that a batch's rows are near each other in each index.
     """
-    rows = sorted(session.execute(_MATCHES, {"player_id": player_id, "most": most}))
-    playing = [match_id for match_id, is_open in rows if is_open]
-    return playing, [match_id for match_id, is_open in rows if not is_open]
+    rows = session.execute(_MATCHES, {"player_id": player_id, "most": most}).all()
+    playing = sorted(match_id for match_id, is_open in rows if is_open)
+    return playing, sorted(match_id for match_id, is_open in rows if not is_open)
 
 
 def played_alone(session: Session, player_id: str, match_ids: Sequence[str]) -> Sequence[str]:

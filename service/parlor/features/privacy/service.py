@@ -135,23 +135,22 @@ class Eraser:
     def _remove_from_matches(
         self, player: Person, playing: Sequence[str], others: Sequence[str], until: float
     ) -> None:
-        tasks = [
-            partial(self._remove_batch, player, others[start : start + MATCHES_PER_BATCH], until)
-            for start in range(0, len(others), MATCHES_PER_BATCH)
-        ]
-        # A single batch is over so soon that the features' rows can wait for the last commit.
-        if playing or len(tasks) > 1:
-            tasks.insert(0, partial(self._take_out_of_play, player, playing, until))
         failures: list[Exception] = []
 
-        def run(task: Callable[[], None]) -> None:
+        def remove_batch(start: int) -> None:
             try:
                 if not failures and time.monotonic() < until:
-                    task()
+                    self._remove_batch(player, others[start : start + MATCHES_PER_BATCH], until)
             except Exception as failure:
                 failures.append(failure)
 
-        self._batches.map(run, tasks)
+        batches = self._batches.map_async(remove_batch, range(0, len(others), MATCHES_PER_BATCH))
+        try:
+            # A single batch is over so soon that the features' rows can wait for the last commit.
+            if playing or len(others) > MATCHES_PER_BATCH:
+                self._take_out_of_play(player, playing, until)
+        finally:
+            batches.get()
         if failures:
             raise failures[0]
 
