@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -168,3 +169,15 @@ def test_voiding_matches_in_any_order_keeps_best_and_streak_true_to_the_history(
         history = items(ada, "/v1/players/me/ratings/anagrams/history")
         assert rating(ada)["best"] == max(each["after"] for each in history)
         assert rating(ada)["streak"] == streak
+
+
+def test_matches_that_finish_at_once_are_each_rated(server):
+    backend = Backend(server)
+    players = backend.players(12)
+    winners, losers = players[:6], players[6:]
+    matches = [all_move(backend.seat(*pair), *pair) for pair in zip(winners, losers, strict=True)]
+    with ThreadPoolExecutor(len(matches)) as pool:
+        list(pool.map(lambda loser, match: loser.leave(match), losers, matches))
+    for period in PERIODS:
+        board = {line["player_id"]: line["rating"] for line in items(players[0], BOARD, **period)}
+        assert [board[each.id] for each in players] == [1658] * 6 + [1342] * 6

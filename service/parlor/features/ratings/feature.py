@@ -4,7 +4,8 @@ from parlor.features.ratings.routes import routes
 
 FEATURE = Feature(
     routes=[routes],
-    effects=[service.apply_ratings, voiding.undo_ratings],
+    batch_effects=[service.apply_ratings],
+    effects=[voiding.undo_ratings],
     exports={
         "ratings": service.export_ratings,
         "period_ratings": service.export_period_ratings,

@@ -1,8 +1,9 @@
 """Rating a match in the commit that finishes it, so that it is rated exactly once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
+from itertools import groupby
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -34,43 +35,77 @@ MEETINGS_IN_A_PERIOD = 3
 """How many matches against the same people count toward a week's or a month's rating."""
 
 
-def apply_ratings(session: Session, change: Change) -> None:
-    """Effects run under the players' locks, so two matches that end together are rated in turn."""
-    match = change.match
-    finishing = match.status == "finished" and change.before.status != "finished"
-    if not finishing or not is_rated(match):
-        return
-    seats, periods = counted_seats(match), periods_at(match.at)
-    team_of = {seat: match.teams[seat] if match.teams else seat for seat in seats}
-    sides = [[seat for seat in seats if team_of[seat] == team] for team in set(team_of.values())]
-    people = {seat: player_id for seat, player_id in match.people.items() if seat in seats}
-    opponents = {
-        seat: [_hash(player_id, each) for s, each in people.items() if team_of[s] != team_of[seat]]
-        for seat, player_id in people.items()
-    }
-    pairs = [each for some in opponents.values() for each in some]
-    stored, meetings = load_ratings(session, match.game, people.values(), periods, pairs)
+def apply_ratings(session: Session, changes: Sequence[Change]) -> None:
+    """Effects run under the players' locks, so a player's matches are rated one after another."""
+    finished = [
+        each.match
+        for each in changes
+        if each.match.status == "finished" and each.before.status != "finished"
+    ]
+    # The commit locks each game's leaderboards in the order of writing, so that must be fixed.
+    rated = sorted(filter(is_rated, finished), key=_leaderboards_of)
+    for _, matches in groupby(rated, key=_leaderboards_of):
+        _rate_together(session, list(matches))
 
-    @cache  # The three periods often start from the same skills, as they do for new players.
+
+def _leaderboards_of(match: Match) -> tuple[str, str, list[str]]:
+    return match.app_id, match.game, periods_at(match.at)
+
+
+def _rate_together(session: Session, matches: Sequence[Match]) -> None:
+    """For matches that have the same leaderboards, and no player in common."""
+    _, game, periods = _leaderboards_of(matches[0])
+    opponents = {player: met for match in matches for player, met in _opponents(match).items()}
+    pairs = [each for met in opponents.values() for each in met]
+    stored, meetings = load_ratings(session, game, opponents, periods, pairs)
+    ratings, changes = [], []
+    for match in matches:
+        for row, skill, outcome in _results(match, [ALL_TIME, *periods], stored):
+            met = opponents[row.player_id]
+            if min((meetings[row.period, each] for each in met), default=0) < MEETINGS_IN_A_PERIOD:
+                ratings.append(row)
+                changes.append(_record(row, match, skill, outcome, met))
+    save_ratings(session, ratings, changes)
+
+
+def _sides(match: Match) -> list[list[int]]:
+    seats = counted_seats(match)
+    team_of = {seat: match.teams[seat] if match.teams else seat for seat in seats}
+    return [[seat for seat in seats if team_of[seat] == team] for team in set(team_of.values())]
+
+
+def _opponents(match: Match) -> dict[str, list[str]]:
+    """For each player who counts, the hashes of those who played against them."""
+    people = match.people
+    sides = [[people[seat] for seat in side if seat in people] for side in _sides(match)]
+    return {
+        player_id: [_hash(player_id, each) for other in sides if other is not own for each in other]
+        for own in sides
+        for player_id in own
+    }
+
+
+def _results(
+    match: Match, periods: Sequence[str], stored: Mapping[tuple[str, str], StoredRating]
+) -> Iterator[tuple[StoredRating, Skill, Outcome]]:
+    """Each player's rating for each period, with their new skill and their outcome."""
+    seats, sides = counted_seats(match), _sides(match)
+
+    @cache  # The periods often start from the same skills, as they do for new players.
     def rate_from(*skills: Skill) -> dict[int, tuple[Skill, Outcome]]:
         return rate(dict(zip(seats, skills, strict=True)), sides, result_of(match), match.left)
 
-    ratings, changes = [], []
-    for period in (ALL_TIME, *periods):
+    for period in periods:
         rows = {
             seat: stored.get((player_id, period))
             or StoredRating(player_id, match.game, match.app_id, period)
-            for seat, player_id in people.items()
+            for seat, player_id in match.people.items()
+            if seat in seats
         }
         # A seat whose player has deleted their account counts as a new player's.
         before = [Skill(rows[s].mu, rows[s].sigma) if s in rows else Skill() for s in seats]
         rated = rate_from(*before)
-        for seat, row in rows.items():
-            fewest = min((meetings[period, each] for each in opponents[seat]), default=0)
-            if fewest < MEETINGS_IN_A_PERIOD:
-                ratings.append(row)
-                changes.append(_record(row, match, *rated[seat], opponents[seat]))
-    save_ratings(session, ratings, changes)
+        yield from ((row, *rated[seat]) for seat, row in rows.items())
 
 
 def count_outcome(row: StoredRating, outcome: str, by: int) -> None:
