@@ -22,7 +22,7 @@ class EndpointBase(Base):
     free_at: Mapped[Created]
     """Nothing is sent before this: a worker has leased the endpoint, or it is being left alone."""
     disabled_at: Mapped[datetime | None]
-    """Set when the endpoint answers that it is gone. Nothing is sent while it is set."""
+    """Set when the endpoint answers that it is gone, or its app turns it off. Nothing is sent."""
 
 
 class DeliveryBase(Base):

@@ -81,7 +81,7 @@ class RequestReader:
     def _wait_until_readable(self) -> None:
         """The watcher is left running between requests, because starting it is a system call."""
         self._waiter = Waiter()
-        if not self._readable.active:
+        if not self._readable.active:  # type: ignore[attr-defined]
             self._readable.start(self._on_readable)
         try:
             self._waiter.get()
