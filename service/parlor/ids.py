@@ -17,7 +17,7 @@ def new_id() -> str:
 
 def guessable_id() -> str:
     """For an id that must only differ from others. Unlike `new_id`, it makes no system call."""
-    return f"{_generator.getrandbits(64):016x}"
+    return _generator.getrandbits(64).to_bytes(8).hex()
 
 
 def new_invite_code() -> str:

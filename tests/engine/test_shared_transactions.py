@@ -121,3 +121,15 @@ def test_a_key_that_is_sent_thrice_at_once_creates_one_match_and_leaves_no_other
     assert len(ada.ok("GET", "/v1/matches")["items"]) == 1
     assert node.sql("SELECT id FROM matches WHERE version = 0") == []
     assert refused(ada.post(MATCHES, {"seats": 3}, key="once")) == (422, "idempotency_key_reused")
+
+
+def test_repeating_a_refused_step_does_not_keep_the_others_from_sharing(node):
+    host, rude, *others = guests(node, 8)
+    lobby = host.create("anagrams")
+    rude.ok("POST", "/v1/blocks", {"player_id": host.id})
+    assert refused(joining(rude, lobby)()) == (409, "kept_apart")
+    again, *created = together(
+        node, [joining(rude, lobby), *(partial(each.post, MATCHES) for each in others)]
+    )
+    assert refused(again) == (409, "kept_apart")
+    assert last_commits(node, [each.json() for each in created]) < 6

@@ -53,7 +53,9 @@ def visit(window, server):
 
         def logged(message):
             # The favicon is asked for by the bare file below, where the storage is set.
-            named = any(p in message.location["url"] for p in ("/favicon.ico", failing) if p)
+            # A long leaderboard asks for the player's own place, which is a 404 if they have none.
+            may_fail = ("/favicon.ico", "/leaderboard?around=me", failing)
+            named = any(p in message.location["url"] for p in may_fail if p)
             if message.type == "error" and not (named and "Failed to load" in message.text):
                 errors.append(f"{message.text} {message.location['url']}")
 

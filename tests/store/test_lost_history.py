@@ -77,10 +77,13 @@ def test_losing_one_pooled_connection_empties_the_token_cache(node):
     node.sql("DELETE FROM tokens WHERE player_id = %s", ada.id)
     assert ada.get("/v1/me").status_code == 200
     pooled = "datname = current_database() AND application_name = 'parlor' AND query ~ 'claimed'"
-    eventually(
-        lambda: node.sql(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {pooled}")
-    )
-    eventually(lambda: ada.get("/v1/me").status_code == 401)
+
+    def is_forgotten():
+        """The worker notices only when it next uses a connection that was cut."""
+        node.sql(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {pooled}")
+        return ada.get("/v1/me").status_code == 401
+
+    eventually(is_forgotten)
 
 
 def test_a_players_notice_ids_rise_even_if_the_databases_clock_has_gone_back(node):

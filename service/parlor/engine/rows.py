@@ -31,11 +31,10 @@ def swap_for(steps: Sequence[DecidedStep]) -> Swap:
 
 
 def _columns(step: DecidedStep) -> StepColumns:
-    pending, match = step.pending, step.change.match
+    pending, change, match = step.pending, step.change, step.change.match
+    is_untimed = not has_clock(change.before) and not has_clock(match)
     # The scheduler keeps its lease on `wake_at` until it has taken all its steps.
-    keeps_wake_at = pending.timed or (
-        step.change.entry.cause.kind == "move" and not has_clock(match)
-    )
+    keeps_wake_at = pending.timed or (is_untimed and change.entry.cause.kind == "move")
     columns = StepColumns(
         id=match.id,
         version=match.version,
@@ -46,7 +45,7 @@ def _columns(step: DecidedStep) -> StepColumns:
         last_event_id=match.last_event_id,
         messages=f"{MATCH}:{match.id}:{match.version}",
     )
-    if notices := notices_of(step.change):
+    if notices := notices_of(change):
         columns.notices = notices
         for notice in notices:
             if (message := f" {INBOX}:{notice.player_id}") not in columns.messages:

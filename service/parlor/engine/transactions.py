@@ -8,7 +8,8 @@ arrive while one is open share the next.
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from psycopg.errors import DeadlockDetected, LockNotAvailable, UniqueViolation
+from cachetools import TTLCache
+from psycopg.errors import DeadlockDetected, LockNotAvailable
 from sqlalchemy.exc import DBAPIError, IntegrityError
 from sqlalchemy.orm import Session
 
@@ -25,6 +26,8 @@ from parlor.store.swap import swap_in_transaction
 
 Effect = Callable[[Session, Sequence[Change]], object]
 
+REFUSED_SECONDS = 60
+
 
 class _SwapLost(Exception):
     """It rolls the transaction back, because other swaps or a new match's row may be written."""
@@ -34,15 +37,22 @@ class StepTransactions:
     def __init__(self, database: Database, on_commit: Callable[[Change, Snapshot], object]) -> None:
         self._database, self._on_commit = database, on_commit
         self._shared = Batcher(self._write_together)
+        self._lately_refused: TTLCache[str, None] = TTLCache(maxsize=10_000, ttl=REFUSED_SECONDS)
+        """Players whose steps go alone, or repeating a refused one would spoil every batch."""
         self.effects: list[Effect] = []
         """Each is given the steps of a transaction that `has_effects`, and may refuse them."""
 
     def write(self, step: DecidedStep) -> Snapshot | None:
         """Return after the commit. None if the swap was lost."""
-        if snapshot := self._shared.get(step):
+        players = step.change.match.player_ids
+        may_share = not any(player in self._lately_refused for player in players)
+        if may_share and (snapshot := self._shared.get(step)):
             return snapshot
         try:
             return self._commit([step], is_shared=False)[step]
+        except Refusal:
+            self._lately_refused.update(dict.fromkeys(players))
+            raise
         except (_SwapLost, IntegrityError):  # The second if its idempotency key was used meanwhile.
             return None
 
@@ -75,10 +85,10 @@ class StepTransactions:
         """
         try:
             return self._commit(_independent(waiting), is_shared=True)
-        except (_SwapLost, Refusal):
+        except (_SwapLost, Refusal, IntegrityError):
             return {}
         except DBAPIError as error:
-            if isinstance(error.orig, LockNotAvailable | DeadlockDetected | UniqueViolation):
+            if isinstance(error.orig, LockNotAvailable | DeadlockDetected):
                 return {}
             raise
 

@@ -20,8 +20,6 @@ from parlor.sdk.wire import pack
 REQUEST_ID = ContextVar("request_id", default="")
 """Of the request that this greenlet is serving, so that all its lines carry it."""
 
-HELD_SECONDS = 0.05
-"""Requests' lines are held this long at most, so that a busy worker writes many at once."""
 MOST_HELD_LINES = 64
 
 _request_log = logging.getLogger("parlor.requests")
@@ -63,11 +61,14 @@ def log_request(
     ms: float | None = None,
     cause: str | None = None,
 ) -> None:
-    """Every request has a line, so it is written without making a `LogRecord` first."""
+    """Every request has a line, so it is written without making a `LogRecord` first.
+
+    It is held until the event loop's next turn, so that a batch of moves has one write.
+    """
     if not _request_log.isEnabledFor(logging.INFO):
         return
     if not _held_lines:
-        gevent.spawn_later(HELD_SECONDS, _write_held_lines)
+        gevent.get_hub().loop.run_callback(_write_held_lines)
     now, request_id = datetime.now(UTC), REQUEST_ID.get()
     _held_lines.append(
         _RequestLine(now, "info", "request", request_id, method, path, status, ms, address, cause)

@@ -1,5 +1,6 @@
 """A worker's connections to Postgres, and the three ways to run a query on them."""
 
+import logging
 import mmap
 import re
 import time
@@ -31,6 +32,8 @@ from sqlalchemy.types import TypeEngine
 
 from parlor.store.connections import MAINTENANCE_SETTINGS, connection_parameters, prepare_session
 from parlor.store.watchdog import Watchdog, WatchedConnection
+
+log = logging.getLogger(__name__)
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -123,7 +126,10 @@ class Database:
                 yield session
             callbacks = session.info.get("after_commit", ())
         for callback in callbacks:
-            callback()
+            try:
+                callback()
+            except Exception:  # Raising would make the caller take the commit to have failed.
+                log.exception("Work after a commit failed")
 
     def connect(self, is_monitor: bool = False) -> WatchedConnection:
         """Open a psycopg connection in autocommit mode, outside the pool."""

@@ -1,4 +1,4 @@
-"""The table of idempotency keys. A move's key is written by the swap, and every other one here."""
+"""The table of idempotency keys. Those that are not written by a step's swap are written here."""
 
 from datetime import timedelta
 

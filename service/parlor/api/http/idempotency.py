@@ -1,7 +1,7 @@
 """The `Idempotency-Key` header: a repeated POST gets the first one's answer and has no effect.
 
-A move hands its key to the match service, which writes it in the same statement as the step. Every
-other POST goes through `run_once` or `run_once_in`.
+A route that only takes a step, as a move does, hands its key to the match service, which writes it
+in the same statement as the step. Every other POST goes through `run_once` or `run_once_in`.
 
 A reply that holds a secret is stored encrypted, under a key that the server does not keep. That key
 is derived from what only the sender knows: their credential, or else a random Idempotency-Key.

@@ -42,7 +42,8 @@ def apply_ratings(session: Session, changes: Sequence[Change]) -> None:
         for each in changes
         if each.match.status == "finished" and each.before.status != "finished"
     ]
-    # The commit locks each game's leaderboards in the order of writing, so that must be fixed.
+    # The commit locks each game's leaderboards in the order of writing. A fixed order keeps two
+    # batches of ratings from waiting for each other until the lock timeout.
     rated = sorted(filter(is_rated, finished), key=_leaderboards_of)
     for _, matches in groupby(rated, key=_leaderboards_of):
         _rate_together(session, list(matches))

@@ -1,4 +1,4 @@
-"""Reading and writing the ratings that one match changes, in one statement each way.
+"""Reading and writing the ratings that finished matches change, many in each statement.
 
 A finished match changes three ratings of each player: for all time, the week and the month.
 """
