@@ -5,7 +5,7 @@ A route, an effect or a job lists what it needs as annotated parameters, such as
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Any, TypeVar, get_type_hints
 
 T = TypeVar("T")
@@ -16,8 +16,7 @@ class Services:
 
     def __init__(self) -> None:
         self._by_class: dict[object, Any] = {}
-        self.bound = cache(self.bind)
-        """`bind`, for a function that every request binds."""
+        self._bound: dict[object, Callable[..., Any]] = {}
 
     def __getitem__(self, kind: type[T]) -> T:
         instance: T = self._by_class[kind]
@@ -33,7 +32,9 @@ class Services:
 
     def bind(self, function: Callable[..., T]) -> Callable[..., T]:
         """The function with its services filled in. Its other parameters must come first."""
-        return partial(function, **self._arguments_for(function))
+        if function not in self._bound:
+            self._bound[function] = partial(function, **self._arguments_for(function))
+        return self._bound[function]
 
     def _arguments_for(self, function: Callable[..., object]) -> dict[str, Any]:
         wanted = get_type_hints(function)

@@ -127,7 +127,7 @@ class Operation:
         """The caller, if any. The request counts against their rate limit, or its address's."""
         address = address_of(request)
         try:
-            caller = node.services.bound(self.credential.read)(request) if self.credential else None
+            caller = node.services.bind(self.credential.read)(request) if self.credential else None
         except Exception:
             node.limits.request(address)
             raise

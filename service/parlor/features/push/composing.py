@@ -1,7 +1,7 @@
 """Turning queued pushes into messages, or deciding that they are no longer worth sending."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import exists, select, tuple_
@@ -56,7 +56,6 @@ class Composer:
         self._texts = {
             kind: text for each in installed.features for kind, text in each.push_texts.items()
         }
-        self._bound: dict[str, Callable[..., str | None]] = {}
 
     def compose(
         self, platform: str, pushes: Sequence[PushRow]
@@ -107,9 +106,7 @@ class Composer:
     def _text(self, session: Session, kind: str, notice: FilledNotice) -> str | None:
         text = self._texts.get(kind)
         if callable(text):
-            if kind not in self._bound:  # Not at the start, as some services are built later.
-                self._bound[kind] = self._services.bind(text)
-            return self._bound[kind](session, notice)
+            return self._services.bind(text)(session, notice)
         if text and "{by}" in text:
             name = notice.data.get("by_name")
             return text.replace("{by}", name) if name else None
