@@ -2,6 +2,9 @@
 
 from gevent.hub import Waiter
 
+_to_wake: list["Waiter[None]"] = []
+"""One callback of the event loop wakes all of these."""
+
 
 class Wakeup:
     """Like gevent's `Event`, but for a single waiter, and each `wait` clears it again."""
@@ -18,7 +21,9 @@ class Wakeup:
         self._has_news |= has_news
         if waiter := self._waiter:
             self._waiter = None
-            waiter.hub.loop.run_callback(waiter.switch, None)
+            if not _to_wake:
+                waiter.hub.loop.run_callback(_wake_all)
+            _to_wake.append(waiter)
 
     def wait(self) -> bool:
         """Returns whether it has been set with news since the last wait."""
@@ -27,3 +32,10 @@ class Wakeup:
             self._waiter.get()
         has_news, self._has_news, self._is_set = self._has_news, False, False
         return has_news
+
+
+def _wake_all() -> None:
+    waiters = _to_wake.copy()
+    _to_wake.clear()
+    for waiter in waiters:
+        waiter.switch(None)
