@@ -107,6 +107,22 @@ def spectators(cluster: Cluster) -> None:
     print("Beside 1,000 spectators:", spread(beside))
 
 
+def audience(cluster: Cluster) -> None:
+    """The node's CPU for a move that 1,000 spectators watch."""
+    loop = EventLoop()
+    with stage.parlor(new_database(cluster), 1) as server:
+        shown = script(server, [server.guest(), server.guest()], 100, visibility="public")
+        streams = [MatchStream(loop, server.port, shown.match_id, "") for _ in range(1000)]
+        loop.run(lambda: all(stream.version for stream in streams))
+        connection, before = Connection(loop, server.port), stage.cpu_seconds(server.process.pid)
+        for version, move in enumerate(shown.moves, shown.first_version + 1):
+            timed(loop, connection, move)
+            loop.run(lambda v=version: all(stream.version == v for stream in streams))
+        used = stage.cpu_seconds(server.process.pid) - before
+        loop.close()
+    print(f"A move with 1,000 spectators: {used / len(shown.moves) * 1000:.1f} ms of CPU")
+
+
 def clocks(cluster: Cluster) -> None:
     """How late timeouts fire on two nodes, with and without 20 bot matches at zero pause."""
     database, loop = new_database(cluster), EventLoop()
@@ -169,7 +185,7 @@ def soak(cluster: Cluster) -> None:
             print(f"Minute {minute}: {moves} moves, workers {megabytes:.0f} MB", flush=True)
 
 
-SCENES = (delivery, idle, spectators, clocks, floor, restart)
+SCENES = (delivery, idle, spectators, audience, clocks, floor, restart)
 
 if __name__ == "__main__":
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
