@@ -12,15 +12,13 @@ import gevent
 from gevent.event import Event
 
 from parlor.engine.repository import MatchRepository
-from parlor.engine.snapshot import Snapshot
+from parlor.engine.snapshot import RECENT_STEPS, Snapshot
 from parlor.errors import Unavailable
 from parlor.matches.log import Entry
 from parlor.matches.record import Match
 from parlor.store.pubsub import MATCH, Listener
 from parlor.wakeup import Wakeup
 
-RECENT_STEPS = 16
-"""How many steps a feed keeps. A reader further behind reads the log, so none needs a buffer."""
 CACHED_MATCHES = 4096
 MATCHES_PER_QUERY = 200
 WOKEN_AT_ONCE = 16

@@ -13,8 +13,9 @@ from parlor.matches.record import Match
 from parlor.matches.views import ShownMatch, event_for, outline_of, show, with_view
 from parlor.sdk.wire import pack
 
-MOST_CACHED_STEPS = 16
-"""The frames for a reader who is further behind are not kept for others."""
+RECENT_STEPS = 16
+"""How many steps a feed keeps. A reader further behind reads the log, so none needs a buffer, and
+its frames are not kept for others."""
 
 
 class Snapshot(Struct, eq=False):
@@ -49,7 +50,7 @@ class MatchRenderer:
     def after_step(self, snapshot: Snapshot, seat: int | None) -> bytes:
         """The step stands even if the game's `view` fails, so it is then shown without one."""
         if seat not in snapshot.renderings:
-            match, outline = snapshot.match, snapshot.outline or self.outline(snapshot)
+            match, outline = snapshot.match, self.outline(snapshot)
             try:
                 shown = show(match, seat, self._catalogue, outline)
             except GameFailed:
@@ -77,7 +78,7 @@ class MatchRenderer:
             return b"".join(frames)
         frames.append(named_frame(self.after_step(snapshot, seat), b"match"))
         data = b"".join(frames)
-        if len(entries) <= MOST_CACHED_STEPS:
+        if len(entries) <= RECENT_STEPS:
             snapshot.frames[seat, after] = data
         return data
 

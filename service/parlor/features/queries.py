@@ -13,7 +13,7 @@ from parlor.matches.record import Person
 from parlor.matches.views import encoded
 from parlor.store.database import Database
 from parlor.store.expiry import unlocked_deletion
-from parlor.store.models import PlayerRow
+from parlor.store.models import Base, PlayerRow
 
 Item = TypeVar("Item")
 
@@ -67,11 +67,8 @@ def export_rows(
             return tuple(items)
 
 
-def delete_unlocked(
-    session: Session, column: InstrumentedAttribute[Any], *conditions: ColumnElement[bool]
-) -> bool:
-    """Delete the matching rows of the column's table, but not locked ones. True if none is left."""
-    table: Any = column.class_
+def delete_unlocked(session: Session, table: type[Base], *conditions: ColumnElement[bool]) -> bool:
+    """Delete the matching rows that no other transaction has locked. True if none is left."""
     if not (found := session.scalar(select(func.count()).select_from(table).where(*conditions))):
         return True
     deleted = session.connection().execute(unlocked_deletion(table, *conditions))

@@ -14,7 +14,7 @@ from parlor.errors import Forbidden, Unauthorized
 from parlor.matches.record import Person
 from parlor.store import pubsub
 from parlor.store.batching import Batcher
-from parlor.store.database import OUTAGES, AnyRow, Database, after_commit, any_of
+from parlor.store.database import OUTAGES, AnyRow, Database, after_commit, any_key_in
 from parlor.store.models import PlayerRow, TokenRow
 from parlor.store.players import IS_BANNED, token_hash
 from parlor.store.pubsub import PLAYER, Listener
@@ -36,7 +36,7 @@ _HOLDERS = select(
     PlayerRow.program,
     func.coalesce(TokenRow.parent_id, TokenRow.id),
     IS_BANNED,
-).where(TokenRow.player_id == PlayerRow.id, TokenRow.hash == any_of("hashes", LargeBinary))
+).where(TokenRow.player_id == PlayerRow.id, TokenRow.hash == any_key_in("hashes", LargeBinary))
 _BY_TOKEN = _HOLDERS.where(TokenRow.parent_id.is_(None))
 _BY_TICKET = _HOLDERS.where(TokenRow.expires_at > func.now())
 _RECORD_USE = (

@@ -181,7 +181,7 @@ class Database:
             self.connection_lost()
 
 
-def any_of(parameter: str, kind: type[TypeEngine[Any]] = Text) -> ColumnElement[Any]:
+def any_key_in(parameter: str, kind: type[TypeEngine[Any]] = Text) -> ColumnElement[Any]:
     """`ANY` of a short list of keys, for a statement that runs often.
 
     Postgres plans a statement anew each time if it can see the list's length. A subquery hides it.

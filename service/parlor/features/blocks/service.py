@@ -22,6 +22,7 @@ _AMONG = any_(bindparam("among"))
 _PAIRS = select(BlockRow.player_id, BlockRow.blocked_id).filter_by(
     player_id=_AMONG, blocked_id=_AMONG
 )
+# For the players of many tables at once, `_PAIRS` would also try every pair across two tables.
 _ANY_BLOCKED = text("""
 SELECT bool_or((SELECT true FROM blocks WHERE player_id = pair ->> 0 AND blocked_id = pair ->> 1))
 FROM json_array_elements(CAST(:pairs AS json)) pair

@@ -25,7 +25,7 @@ from parlor.runtime.limits import Throttle
 from parlor.runtime.token_cache import Caller
 from parlor.sdk import NotNow
 from parlor.sdk.wire import publish
-from parlor.store.database import Database, after_commit, any_of
+from parlor.store.database import Database, after_commit, any_key_in
 from parlor.store.models import MatchRow, PlayerRow
 from parlor.store.players import lock_players
 
@@ -33,7 +33,9 @@ INVITATIONS = Throttle("invitations", burst=30, seconds=20)
 
 _TO_PLAYER = select(InvitationRow).filter_by(match_id=bindparam("match"), to_id=bindparam("player"))
 _PENDING = (
-    select(InvitationRow).filter_by(match_id=any_of("matches"), status="pending").with_for_update()
+    select(InvitationRow)
+    .filter_by(match_id=any_key_in("matches"), status="pending")
+    .with_for_update()
 )
 
 
@@ -186,4 +188,4 @@ def delete_invitations(session: Session, player_id: str, matches: MatchService) 
     waiting = select(InvitationRow.match_id).filter_by(to_id=player_id, status="pending")
     for match_id in session.scalars(waiting.where(InvitationRow.is_challenge)):
         after_commit(session, partial(matches.change, match_id, partial(_cancel_lobby, "declined")))
-    return delete_unlocked(session, InvitationRow.id, sent_or_received(player_id))
+    return delete_unlocked(session, InvitationRow, sent_or_received(player_id))

@@ -83,4 +83,4 @@ def export_tickets(caller: Caller, database: Database) -> tuple[Ticket, ...]:
 
 
 def delete_tickets(session: Session, player_id: str) -> bool:
-    return delete_unlocked(session, TicketRow.id, TicketRow.player_id == player_id)
+    return delete_unlocked(session, TicketRow, TicketRow.player_id == player_id)

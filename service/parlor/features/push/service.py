@@ -136,4 +136,4 @@ def run_dispatcher(dispatcher: PushDispatcher) -> None:
 
 
 def delete_pushes(session: Session, player_id: str) -> bool:
-    return delete_unlocked(session, PushRow.notice_id, PushRow.player_id == player_id)
+    return delete_unlocked(session, PushRow, PushRow.player_id == player_id)

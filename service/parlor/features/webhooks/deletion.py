@@ -25,4 +25,4 @@ def announce(session: Session, player_id: str) -> None:
 
 def delete_deliveries(session: Session, player_id: str) -> bool:
     theirs = DeliveryRow.player_id == player_id, DeliveryRow.type != PLAYER_DELETED
-    return delete_unlocked(session, DeliveryRow.notice_id, *theirs)
+    return delete_unlocked(session, DeliveryRow, *theirs)
