@@ -1,5 +1,10 @@
-"""A connection's requests, parsed by llhttp and read whole, within their limits."""
+"""A connection's requests, parsed by llhttp and read whole, within their limits.
 
+The event loop itself reads and parses the requests that have arrived, and only then wakes their
+greenlets. The parser runs quicker over several in a row than between the rest of each one's work.
+"""
+
+import os
 import re
 import time
 from collections import deque
@@ -10,17 +15,19 @@ from urllib.parse import unquote
 from wsgiref.types import WSGIEnvironment
 
 import gevent
-from gevent.hub import Waiter
+from gevent.ssl import SSLSocket
 from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser, parse_url
 from msgspec import Struct
 
 from parlor.runtime import request_limits as limits
 from parlor.runtime.worker.sender import Sender
+from parlor.wakeup import Wakeup
 
 MOST_BYTES = 65_536
 """Of one request as it is sent, with its headers and chunk sizes."""
 
 _READABLE = 1
+_READ_BYTES = 16_384
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
 
 
@@ -34,8 +41,12 @@ class RequestReader:
 
     def __init__(self, client: socket, sender: Sender, base_environ: WSGIEnvironment) -> None:
         self._client, self._sender, self._base_environ = client, sender, base_environ
-        self._readable = gevent.get_hub().loop.io(client.fileno(), _READABLE)
-        self._waiter: Waiter[None] | None = None
+        self._descriptor = client.fileno()
+        self._is_tls = isinstance(client, SSLSocket)
+        """A TLS read may have to wait for the rest of a record, which only a greenlet can do."""
+        self._readable = gevent.get_hub().loop.io(self._descriptor, _READABLE)
+        self._wakeup = Wakeup()
+        self._is_waiting = self._is_closed = False
         self._parser = HttpRequestParser(self)
         self._complete: deque[Request] = deque()
         self._failure: BaseException | None = None
@@ -54,45 +65,42 @@ class RequestReader:
         while not self._complete:
             if self._failure:
                 raise self._failure
-            data = self._receive_more() if self._environ else self._receive_first()
-            if not data:
+            if self._is_closed:
                 if self._environ:
                     raise limits.cut_short()
                 return None
-            self._bytes_received += len(data)
-            self._feed(self._escape_request_line(data) if self._in_request_line else data)
+            if self._environ:
+                self._take(self._receive_more())
+            else:
+                self._receive_first()
         return self._complete.popleft()
 
     def close(self) -> None:
         self._readable.close()
 
-    def _receive_first(self) -> bytes:
-        """Waiting before the read saves a read that fails, and gives other connections a turn.
-
-        Empty lines before a request are skipped, as RFC 9112 advises.
-        """
-        self._in_request_line = True
-        while True:
-            self._wait_until_readable()
-            data = self._client.recv(16_384)
-            if (start := data.lstrip(b"\r\n")) or not data:
-                return start
-
-    def _wait_until_readable(self) -> None:
+    def _receive_first(self) -> None:
         """The watcher is left running between requests, because starting it is a system call."""
-        self._waiter = Waiter()
+        self._is_waiting = True
         if not self._readable.active:  # type: ignore[attr-defined]
             self._readable.start(self._on_readable)
-        try:
-            self._waiter.get()
-        finally:
-            self._waiter = None
+        self._wakeup.wait()
+        if self._is_tls:
+            self._take(self._client.recv(_READ_BYTES))
 
     def _on_readable(self) -> None:
-        if self._waiter:
-            self._waiter.switch(None)
-        else:  # A request is being served, and the watcher would fire again and again.
+        """Called by the event loop, so it must not wait."""
+        if not self._is_waiting:  # A request is being served, and this would fire again and again.
             self._readable.stop()
+            return
+        try:
+            if not self._is_tls:
+                self._take(os.read(self._descriptor, _READ_BYTES))
+        except BlockingIOError:
+            return
+        except Exception as error:
+            self._failure = error
+        self._is_waiting = False
+        self._wakeup.set()
 
     def _receive_more(self) -> bytes:
         if self._bytes_received > MOST_BYTES:
@@ -102,15 +110,18 @@ class RequestReader:
             self._sender.send(b"HTTP/1.1 100 Continue\r\n\r\n")
         seconds_left = max(self._began_at + limits.REQUEST_SECONDS - time.monotonic(), 0.001)
         with gevent.Timeout(seconds_left, limits.too_slow()):
-            return self._client.recv(16_384)
+            return self._client.recv(_READ_BYTES)
 
-    def _escape_request_line(self, data: bytes) -> bytes:
-        """Some clients send a URL's UTF-8 without percent-encoding it, which llhttp refuses."""
-        self._in_request_line = b"\n" not in data
-        if data.isascii():
-            return data
-        line, newline, rest = data.partition(b"\n")
-        return _NOT_ASCII.sub(lambda byte: b"%%%02X" % ord(byte[0]), line) + newline + rest
+    def _take(self, data: bytes) -> None:
+        """Empty lines before a request are skipped, as RFC 9112 advises."""
+        self._is_closed = not data
+        if not self._environ:
+            data, self._in_request_line = data.lstrip(b"\r\n"), True
+        self._bytes_received += len(data)
+        if self._in_request_line:
+            self._in_request_line = b"\n" not in data
+            data = data if data.isascii() else _with_escaped_first_line(data)
+        self._feed(data)
 
     def _feed(self, data: bytes) -> None:
         try:
@@ -170,6 +181,12 @@ class RequestReader:
             self._environ["wsgi.input"] = BytesIO(self._body)
             self._complete.append(Request(self._environ, self._parser.should_keep_alive()))
             self._environ, self._headers, self._body, self._bytes_received = {}, [], b"", 0
+
+
+def _with_escaped_first_line(data: bytes) -> bytes:
+    """Some clients send a URL's UTF-8 without percent-encoding it, which llhttp refuses."""
+    line, newline, rest = data.partition(b"\n")
+    return _NOT_ASCII.sub(lambda byte: b"%%%02X" % ord(byte[0]), line) + newline + rest
 
 
 @lru_cache(maxsize=128)
