@@ -11,12 +11,19 @@ BEGIN
 END $$;
 
 -- The player's lock is held until the commit, so one player's notices commit in the order of
--- their ids, and a reader that has seen one id cannot miss a lower one.
+-- their ids, and a reader that has seen one id cannot miss a lower one. The player seldom has a
+-- notice from this millisecond or a later one, and finding none is quicker than reading their last.
 CREATE OR REPLACE FUNCTION number_notice() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     locked text := pg_advisory_xact_lock(1, hashtext(NEW.player_id));
+    previous bigint;
 BEGIN
-    NEW.id := next_notice_id((SELECT max(id) FROM notices WHERE player_id = NEW.player_id));
+    NEW.id := next_notice_id();
+    SELECT id INTO previous FROM notices
+    WHERE player_id = NEW.player_id AND id >= NEW.id / 1024 * 1024 ORDER BY id DESC;
+    IF FOUND THEN
+        NEW.id := next_notice_id(previous);
+    END IF;
     RETURN NEW;
 END $$;
 
