@@ -1,7 +1,7 @@
 """What the word games share: the dictionary, its options, and the look-up for disputes."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, ClassVar, TypeVar
 
 from parlor.sdk import Game, Illegal, Level, Meta, lookup, refuses
@@ -79,10 +79,13 @@ class WordGame(Game[Options, State, View]):
 
     def lexicon(self, options: WordOptions) -> Lexicon:
         """The dictionary of a match: its rules' edition, with its extra and barred words."""
-        lexicon = load(_LEXICON_EDITIONS[self.rules_version])
         if options.extra_words or options.barred_words:
-            return _amended(lexicon, options.extra_words, options.barred_words)
-        return lexicon
+            return _amended(self._edition, options.extra_words, options.barred_words)
+        return self._edition
+
+    @cached_property
+    def _edition(self) -> Lexicon:
+        return load(_LEXICON_EDITIONS[self.rules_version])
 
     def materials(self) -> dict[str, str]:
         return {"lexicon": self.lexicon(WordOptions()).version}
