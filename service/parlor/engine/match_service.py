@@ -3,8 +3,9 @@
 `MatchService.change` reads from top to bottom in the order that a move goes through it:
 
 1. Wait for the match's turn in this worker (`queues.py`).
-2. Decide the step, with a pure function of the match and the time.
-3. Write it with a compare-and-swap on the match's row. If another step won, reload and go to 2.
+2. Decide the step, with a pure function of the match and the time (`deciding.py`).
+3. Write it with a compare-and-swap on the match's row (`group_commit.py`, or `transactions.py` if
+   features have rows to write with it). If another step won, reload and go to 2.
 4. After the commit, tell this worker's streams (`feeds.py`), and return. Other workers hear of it
    through Postgres's NOTIFY.
 """
@@ -12,34 +13,32 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from msgspec.structs import replace
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
+from parlor.engine.deciding import decide_step
 from parlor.engine.feeds import Feeds
+from parlor.engine.group_commit import GroupCommit
 from parlor.engine.members import record_steps_after_end
 from parlor.engine.prerender import Prerenderer
 from parlor.engine.queues import Decide, DecidedStep, MatchQueues, PendingStep
 from parlor.engine.repository import MatchRepository
 from parlor.engine.rows import swap_for
 from parlor.engine.snapshot import Snapshot
-from parlor.engine.transactions import StepTransactions, has_effects
+from parlor.engine.transactions import StepTransactions, needs_transaction
 from parlor.errors import Unavailable
-from parlor.matches import timed_steps
 from parlor.matches.catalogue import Catalogue
 from parlor.matches.log import Change
 from parlor.matches.record import Match
 from parlor.sdk import Refusal
 from parlor.store.database import Database, after_commit
 from parlor.store.idempotency import Key
-from parlor.store.pubsub import MOST_MESSAGES
 from parlor.store.swap import swap_in_transaction
 from parlor.store.writer import Writer
 
 OPTIMISTIC_TRIES = 2
 LOCKED_TRIES = 20
 """With the row locked no swap is lost, but each overdue deadline uses up a try."""
-MOST_BATCHED_MOVES = 8
 SWAPS_PER_STATEMENT = 100
 
 
@@ -58,33 +57,34 @@ class MatchService:
         self._repository = repository
         self._queues = MatchQueues()
         self._feeds = feeds
-        self._writer = writer
-        self._prerenderer = prerenderer
+        self.group_commit = GroupCommit(
+            catalogue, self._queues, writer, prerenderer, self._committed
+        )
         self._transactions = StepTransactions(database, self._committed)
         self.effects = self._transactions.effects
         self.watchers: list[Callable[[Change], object]] = []
         """Each is called after every step that this worker commits, and must not block."""
 
     def change(
-        self, match_id: str, decide: Decide, key: Key | None = None, timed: bool = False
+        self,
+        match_id: str,
+        decide: Decide,
+        key: Key | None = None,
+        timed: bool = False,
+        is_move: bool = False,
     ) -> Snapshot:
         """Take a step, and return after its commit.
 
         `timed` is for the scheduler, which applies deadlines itself and holds the match's lease.
+        `is_move` is for a player's move in a game, which seldom needs a transaction.
         """
-        pending = PendingStep(decide, key, timed)
+        pending = PendingStep(decide, key, timed, is_move)
         if written_by_another := self._queues.wait_for_turn(match_id, pending):
             return written_by_another
         try:
-            # A step may be accepted against cached state, because the write checks the version.
-            # Before refusing one, we reload.
-            if cached := self._feeds.cached(match_id):
-                try:
-                    snapshot = self._attempt(Snapshot(cached), pending, None)
-                    if snapshot and snapshot.entry:
-                        return snapshot
-                except Refusal:
-                    pass
+            cached = self._feeds.cached(match_id)
+            if cached and (snapshot := self._attempt_cached(cached, pending)):
+                return snapshot
             for _ in range(OPTIMISTIC_TRIES):
                 current = self._repository.load_with_key(match_id, key, None)
                 if snapshot := self._attempt(current, pending, None):
@@ -100,89 +100,45 @@ class MatchService:
         finally:
             self._queues.end_turn(match_id)
 
+    def _attempt_cached(self, match: Match, pending: PendingStep) -> Snapshot | None:
+        """A step may be accepted against cached state, because the write checks the version.
+
+        Before refusing one, the caller must reload.
+        """
+        # A batch decides moves more cheaply. But a refused one would hold up those behind it.
+        if pending.is_move and not self._queues.waiting(match.id, 1):
+            return self.group_commit.write(match, pending)
+        try:
+            snapshot = self._attempt(Snapshot(match), pending, None)
+        except Refusal:
+            return None
+        return snapshot if snapshot and snapshot.entry else None
+
     def _attempt(
         self, current: Snapshot, pending: PendingStep, session: Session | None
     ) -> Snapshot | None:
         """Decide and write. None means that the caller must reload the match and try again."""
         if current.repeated:
             return current
-        now, overdue = self._time_and_overdue_step(current.match, pending)
-        if overdue:
-            self._write(DecidedStep(replace(pending, key=None), overdue), session)
-            return None
-        change = pending.decide(current.match, now)
-        return self._write(DecidedStep(pending, change), session) if change else current
-
-    def _time_and_overdue_step(
-        self, match: Match, pending: PendingStep
-    ) -> tuple[float, Change | None]:
-        now, game = max(timestamps.now(), match.at), self._catalogue.games.get(match.game)
-        return now, timed_steps.overdue(match, game, now) if game and not pending.timed else None
+        step = decide_step(self._catalogue, current.match, pending, timestamps.now())
+        if not step:
+            return current
+        snapshot, was_overdue_deadline = self._write(step, session), step.pending is not pending
+        return None if was_overdue_deadline else snapshot
 
     def _write(self, step: DecidedStep, session: Session | None) -> Snapshot | None:
         """None if the swap was lost."""
         if session:
             snapshots = self._transactions.write_in(session, [step])
             return snapshots[0] if snapshots else None
-        if step.change.before.is_open and not has_effects(step.change):
-            return self._write_in_group_commit(step)
-        return self._transactions.write(step)
-
-    def _write_in_group_commit(self, step: DecidedStep) -> Snapshot | None:
-        """Moves that are queued for the same match go in the same swap, so all commit or none."""
-        change, match_id = step.change, step.change.match.id
-        can_batch = change.entry.cause.kind == "move" and not step.pending.timed
-        queued = self._queues.waiting(match_id, MOST_BATCHED_MOVES) if can_batch else ()
-        batched = self._decide_queued_moves(change.match, step.pending, queued) if queued else ()
-        own = Snapshot(change.match, change.entry)
-        if can_batch and not batched:
-            self._prerenderer.add(change, own)
-        try:
-            if not self._writer.write(swap_for([step, *batched])):
-                return None  # The batched moves are still in the queue.
-        except BaseException as error:
-            # They may have committed, so they must fail with this one and not be decided again.
-            interrupted = Unavailable("match_busy", "The move was cut short. Try again.")
-            outcome = error if isinstance(error, Exception) else interrupted
-            for other in batched:
-                self._queues.resolve(match_id, other.pending, outcome)
-            raise
-        own = self._prerenderer.unless_stale(own)
-        self._committed(change, own)
-        for other in batched:
-            snapshot = Snapshot(other.change.match, other.change.entry)
-            self._queues.resolve(match_id, other.pending, snapshot)
-            self._committed(other.change, snapshot)
-        return own
+        if needs_transaction(step.change):
+            return self._transactions.write(step)
+        return self.group_commit.write(step.change.before, step.pending, step)
 
     def _committed(self, change: Change, snapshot: Snapshot) -> None:
         self._feeds.publish(change.before, snapshot)
         for watcher in self.watchers:
             watcher(change)
-
-    def _decide_queued_moves(
-        self, match: Match, first: PendingStep, queued: Sequence[PendingStep]
-    ) -> list[DecidedStep]:
-        """Decide each on the match as the one before it leaves it.
-
-        One that would be refused stays in the queue, because this state has not committed yet.
-        """
-        batched, keys = [], [first.key]
-        # A step may have a notice for every seat, and one swap's messages must fit in one NOTIFY.
-        for pending in queued[: max(MOST_MESSAGES // len(match.seats) - 1, 0)]:
-            if pending.key and pending.key in keys:
-                continue
-            keys.append(pending.key)
-            try:
-                now, overdue = self._time_and_overdue_step(match, pending)
-                change = None if overdue or pending.timed else pending.decide(match, now)
-            except Exception:
-                continue
-            if not change or has_effects(change):
-                break
-            batched.append(DecidedStep(pending, change))
-            match = change.match
-        return batched
 
     def create(self, decide: Callable[[], Change], key: Key | None) -> Snapshot:
         """Write a new match, and return after its commit. A repeated key gets the first match."""

@@ -8,7 +8,6 @@ from parlor import timestamps
 from parlor.engine.feeds import Feeds
 from parlor.engine.snapshot import MatchRenderer, Snapshot
 from parlor.matches.log import Change
-from parlor.store.writer import Writer
 from parlor.wakeup import Wakeup
 
 FRESH_SECONDS = 0.1
@@ -18,15 +17,17 @@ FRESH_SECONDS = 0.1
 class Prerenderer:
     """It only fills the caches of snapshots. Nothing is sent unless the move commits."""
 
-    def __init__(self, renderer: MatchRenderer, feeds: Feeds, writer: Writer) -> None:
+    def __init__(self, renderer: MatchRenderer, feeds: Feeds) -> None:
         self._renderer, self._feeds = renderer, feeds
         self._waiting: list[tuple[Change, Snapshot]] = []
         self._batch_sent = Wakeup()
-        writer.on_batch.append(self._batch_sent.set)
 
     def add(self, move: Change, snapshot: Snapshot) -> None:
-        """Call it just before the move goes to the writer."""
         self._waiting.append((move, snapshot))
+
+    def start(self) -> None:
+        """Call it just before the moves go to the writer."""
+        self._batch_sent.set()
 
     def unless_stale(self, snapshot: Snapshot) -> Snapshot:
         """After the commit: the snapshot, or one with empty caches if the commit was slow."""

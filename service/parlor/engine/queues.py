@@ -14,7 +14,8 @@ from parlor.store.idempotency import Key
 Decide = Callable[[Match, float], Change | None]
 """Gives the step to take in a match at a time, or None for no step, or raises a `Refusal`.
 
-It is called again if the match turns out to have moved on, so it must have no side effects.
+It is called again if the match turns out to have moved on, so it must have no side effects. It may
+run in another greenlet, with other requests' steps behind it, so it must not wait for anything.
 """
 
 
@@ -24,6 +25,7 @@ class PendingStep(Struct, eq=False):
     decide: Decide
     key: Key | None = None
     timed: bool = False
+    is_move: bool = False
     outcome: Snapshot | Exception | None = None
     """Set if the step ahead of it in the queue wrote it too, so that it needs no turn."""
 

@@ -99,6 +99,11 @@ class StepTransactions:
         return dict(zip(steps, snapshots, strict=True))
 
 
+def needs_transaction(change: Change) -> bool:
+    """A step after a match's end has no effects, but its members' rows record its time."""
+    return not change.before.is_open or has_effects(change)
+
+
 def has_effects(change: Change) -> bool:
     """Whether the step changes the match's status, people, terms or result."""
     before, after = change.before, change.match

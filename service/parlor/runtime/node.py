@@ -59,7 +59,7 @@ class Node:
         self.presence = Presence(database, listener)
         self.presence.watchers.append(feeds.presence_changed)
         self.renderer = MatchRenderer(catalogue, self.presence)
-        prerenderer = Prerenderer(self.renderer, feeds, writer)
+        prerenderer = Prerenderer(self.renderer, feeds)
         self.matches = MatchService(database, catalogue, repository, feeds, writer, prerenderer)
         self.matches.effects.append(partial(record_members, settings))
         scheduler = Scheduler(
@@ -71,8 +71,9 @@ class Node:
             self.services.add(service)
 
         self.background: list[Callable[[], object]] = [
-            *(listener.run, resender.run, writer.run, database.watchdog.run, self.sweeper.run),
-            *(feeds.run, prerenderer.run, self.presence.run, self.streams.run),
+            *(listener.run, resender.run, database.watchdog.run, self.sweeper.run),
+            *(self.matches.group_commit.run, prerenderer.run),
+            *(feeds.run, self.presence.run, self.streams.run),
             *(loop.run for loop in scheduler.loops.values()),
         ]
         """Endless loops that each worker runs. One that raises is started again."""

@@ -1,11 +1,10 @@
-"""Group commit: the swaps that queued while one batch was being written make up the next."""
+"""Committing batches of swaps, on a connection of their own."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
-import gevent
 import psycopg
 from msgspec import Struct
 from psycopg.errors import DeadlockDetected, LockNotAvailable, UniqueViolation
@@ -14,13 +13,6 @@ from sqlalchemy.exc import DBAPIError
 from parlor.store.database import OUTAGES, Database
 from parlor.store.pubsub import MOST_BYTES, Resender
 from parlor.store.swap import SHARED_LOCK_TIMEOUT, Swap, swap_batch
-from parlor.wakeup import Wakeup
-
-GOOD_BATCH_SIZE = 32
-"""With this many swaps queued, the writer stops letting more requests join the batch."""
-BUSY_SWAPS = 4
-MOST_PAUSES = 4
-PAUSE_SECONDS = 0.001
 
 # The swap finds every row by its key. Its plan is made once, perhaps while the tables are tiny,
 # so the planner is kept from choosing scans that would be slow once they have grown.
@@ -34,14 +26,14 @@ SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off
 _TIMEOUT_SETTINGS = f"SET lock_timeout = '{SHARED_LOCK_TIMEOUT}'; SET statement_timeout = 0"
 
 
+Outcome = bool | Exception
+"""True once a swap has committed, or False if it was lost."""
+
+
 class QueuedSwap(Struct):
     swap: Swap
-    done: Wakeup
-    outcome: bool | Exception = False
-
-    def finish(self, outcome: bool | Exception) -> None:
-        self.outcome = outcome
-        self.done.set()
+    finish: Callable[[Outcome], object]
+    """It is called once, and must not block."""
 
 
 class Writer:
@@ -49,36 +41,18 @@ class Writer:
         self._database = database
         self._resender = resender
         self._cursor: psycopg.RawCursor[Any] | None = None
-        self._queue: deque[QueuedSwap] = deque()
-        self._work = Wakeup()
         self._is_stale = False
-        self._in_flight = 0
-        """How many swaps the last batch had, together with those that queued behind it."""
-        self.on_batch: list[Callable[[], object]] = []
-        """Each is called just before a batch is sent, and must not block."""
         database.on_loss.append(self._mark_stale)
 
-    def write(self, swap: Swap) -> bool:
-        """Return True once the swap has committed, or False if it was lost."""
-        queued = QueuedSwap(swap, Wakeup())
-        self._queue.append(queued)
-        self._work.set()
-        queued.done.wait()
-        if isinstance(queued.outcome, Exception):
-            raise queued.outcome
-        return queued.outcome
-
-    def run(self) -> None:
+    def try_to_connect(self) -> None:
         with suppress(psycopg.Error):  # If it is refused, readiness knows before the first move.
             self._connect()
-        while True:
-            while self._queue:
-                self._gather()
-                for callback in self.on_batch:
-                    callback()
-                self._commit(batch := self._next_batch())
-                self._in_flight = len(batch) + len(self._queue)
-            self._work.wait()
+
+    def write(self, swaps: Iterable[QueuedSwap]) -> None:
+        """Commit them in as few statements as can hold them. Only one greenlet may call this."""
+        queue = deque(swaps)
+        while queue:
+            self._commit(_next_batch(queue))
 
     def _mark_stale(self) -> None:
         """Another connection broke, so ours probably has too. The next batch opens a new one."""
@@ -90,39 +64,6 @@ class Writer:
         connection.execute(f"{_PLANNER_SETTINGS}; {_TIMEOUT_SETTINGS}")
         self._cursor = psycopg.RawCursor(connection)
         return self._cursor
-
-    def _gather(self) -> None:
-        """Larger batches are cheaper: a statement costs about as much as four of its steps.
-
-        A busy worker waits a moment for over half of the swaps that it lately had in flight. It
-        then judges one half while the other commits. One that had only a few does not wait.
-        """
-        self._let_arrived_requests_queue()
-        for _ in range(MOST_PAUSES if self._in_flight >= BUSY_SWAPS else 0):
-            if len(self._queue) > min(self._in_flight / 2, GOOD_BATCH_SIZE):
-                break
-            gevent.sleep(PAUSE_SECONDS)
-            self._let_arrived_requests_queue()
-
-    def _let_arrived_requests_queue(self) -> None:
-        size = 0
-        while size < len(self._queue) < GOOD_BATCH_SIZE:
-            size = len(self._queue)
-            # A timer that is already due fires after one poll of the sockets. `gevent.idle` would
-            # wait until no query's answer is pending, which under a load of reads is never.
-            gevent.sleep(1e-9)
-            gevent.sleep(0)
-
-    def _next_batch(self) -> list[QueuedSwap]:
-        """It ends before a second swap of one match, or when its messages fill one NOTIFY."""
-        batch: dict[str, QueuedSwap] = {}
-        bytes_left = MOST_BYTES
-        while self._queue and (swap := self._queue[0].swap).match_id not in batch:
-            bytes_left -= len(swap.messages) + 1
-            if bytes_left < 0 and batch:
-                break
-            batch[swap.match_id] = self._queue.popleft()
-        return list(batch.values())
 
     def _commit(self, batch: list[QueuedSwap]) -> None:
         try:
@@ -166,3 +107,15 @@ class Writer:
                     if was_connected and len(written := self._swap(batch)) == len(batch):
                         return written
             raise
+
+
+def _next_batch(queue: deque[QueuedSwap]) -> list[QueuedSwap]:
+    """It ends before a second swap of one match, or when its messages fill one NOTIFY."""
+    batch: dict[str, QueuedSwap] = {}
+    bytes_left = MOST_BYTES
+    while queue and (swap := queue[0].swap).match_id not in batch:
+        bytes_left -= len(swap.messages) + 1
+        if bytes_left < 0 and batch:
+            break
+        batch[swap.match_id] = queue.popleft()
+    return list(batch.values())

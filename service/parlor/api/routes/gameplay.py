@@ -179,7 +179,7 @@ def _add_action(routes: Routes, game: AnyGame, action: Action, feature_events: E
             require_current(request, match, seat)
             return play.move(match, game, seat, body, now)
 
-        return node.matches.change(match_id, decide, key)
+        return node.matches.change(match_id, decide, key, is_move=True)
 
 
 def _add_lookup(routes: Routes, game: AnyGame, lookup: Lookup) -> None:

@@ -1,0 +1,186 @@
+"""Group commit: the steps that queued while one batch was being written make up the next.
+
+A batch's moves are decided in one loop, and encoded in another. A processor runs the same few
+functions quicker over many moves in a row than between the rest of each request's work.
+"""
+
+from collections.abc import Callable, Sequence
+from contextvars import Context, copy_context
+
+import gevent
+from msgspec import Struct
+
+from parlor import timestamps
+from parlor.engine.deciding import decide_following, decide_step
+from parlor.engine.prerender import Prerenderer
+from parlor.engine.queues import DecidedStep, MatchQueues, PendingStep
+from parlor.engine.rows import swap_for
+from parlor.engine.snapshot import Snapshot
+from parlor.engine.transactions import needs_transaction
+from parlor.errors import Unavailable
+from parlor.matches.catalogue import Catalogue
+from parlor.matches.log import Change
+from parlor.matches.record import Match
+from parlor.store.writer import Outcome, QueuedSwap, Writer
+from parlor.wakeup import Wakeup
+
+GOOD_BATCH_SIZE = 32
+"""With this many steps queued, no more requests are let in before the batch is written."""
+LARGEST_BATCH = 128
+BUSY_STEPS = 4
+MOST_PAUSES = 4
+PAUSE_SECONDS = 0.001
+MOST_FOLLOWING_MOVES = 8
+
+
+class _QueuedStep(Struct, eq=False):
+    match: Match
+    pending: PendingStep
+    arrived_at: float
+    """A move is judged at this time, so waiting for a batch can't make it late."""
+    context: Context
+    """The request's, so that a game's failure is logged with the request's id."""
+    done: Wakeup
+    step: DecidedStep | None = None
+    following: Sequence[DecidedStep] = ()
+    """Moves that were waiting for the same match. They share the swap, so all commit or none."""
+    snapshot: Snapshot | None = None
+    outcome: Outcome = False
+
+    def finish(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self.done.set()
+
+
+class GroupCommit:
+    """For steps that need no transaction. Its callers must have the match's turn."""
+
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        queues: MatchQueues,
+        writer: Writer,
+        prerenderer: Prerenderer,
+        on_commit: Callable[[Change, Snapshot], object],
+    ) -> None:
+        self._catalogue, self._match_queues, self._writer = catalogue, queues, writer
+        self._prerenderer, self._on_commit = prerenderer, on_commit
+        self._queue: list[_QueuedStep] = []
+        self._work = Wakeup()
+        self._in_flight = 0
+        """How many steps the last batch had, together with those that queued behind it."""
+
+    def write(
+        self, match: Match, pending: PendingStep, step: DecidedStep | None = None
+    ) -> Snapshot | None:
+        """Return after the commit. None if the swap was lost.
+
+        Without a `step`, the batch decides it. The result is then also None, and nothing is
+        written, if it is refused, needs a transaction, or must come after a deadline's step.
+        """
+        queued = _QueuedStep(match, pending, timestamps.now(), copy_context(), Wakeup(), step)
+        self._queue.append(queued)
+        self._work.set()
+        try:
+            queued.done.wait()
+            if isinstance(queued.outcome, Exception):
+                raise queued.outcome
+        except BaseException as error:
+            self._give_up(queued, error)
+            raise
+        # Otherwise the following moves are still in the match's queue.
+        return self._committed(queued) if queued.outcome else None
+
+    def run(self) -> None:
+        self._writer.try_to_connect()
+        while True:
+            while self._queue:
+                self._gather()
+                self._write_batch()
+            self._work.wait()
+
+    def _write_batch(self) -> None:
+        batch, self._queue = self._queue[:LARGEST_BATCH], self._queue[LARGEST_BATCH:]
+        self._decide(batch)
+        swaps = self._encode(batch)
+        self._prerenderer.start()
+        self._writer.write(swaps)
+        self._in_flight = len(batch) + len(self._queue)
+
+    def _gather(self) -> None:
+        """Larger batches are cheaper: a statement costs about as much as four of its steps.
+
+        A busy worker waits a moment for over half of the steps that it lately had in flight.
+        One that had only a few does not wait.
+        """
+        self._let_arrived_requests_queue()
+        for _ in range(MOST_PAUSES if self._in_flight >= BUSY_STEPS else 0):
+            if len(self._queue) > min(self._in_flight / 2, GOOD_BATCH_SIZE):
+                break
+            gevent.sleep(PAUSE_SECONDS)
+            self._let_arrived_requests_queue()
+
+    def _let_arrived_requests_queue(self) -> None:
+        size = 0
+        while size < len(self._queue) < GOOD_BATCH_SIZE:
+            size = len(self._queue)
+            # A timer that is already due fires after one poll of the sockets. `gevent.idle` would
+            # wait until no query's answer is pending, which under a load of reads is never.
+            gevent.sleep(1e-9)
+            # The requests that the poll found run in the loop's next turn, but perhaps after this
+            # greenlet does. So it waits for two turns.
+            gevent.sleep(0)
+            gevent.sleep(0)
+
+    def _decide(self, batch: Sequence[_QueuedStep]) -> None:
+        for queued in batch:
+            if queued.step:
+                continue
+            try:
+                step = queued.context.run(
+                    decide_step, self._catalogue, queued.match, queued.pending, queued.arrived_at
+                )
+            except Exception:
+                continue  # Its request meets the same error when it decides the step again.
+            if step and step.pending is queued.pending and not needs_transaction(step.change):
+                queued.step = step
+
+    def _encode(self, batch: Sequence[_QueuedStep]) -> list[QueuedSwap]:
+        swaps = []
+        for queued in batch:
+            if not (step := queued.step):
+                queued.finish(False)
+                continue
+            change = step.change
+            is_move = change.entry.cause.kind == "move" and not step.pending.timed
+            waiting = is_move and self._match_queues.waiting(change.match.id, MOST_FOLLOWING_MOVES)
+            if waiting:
+                queued.following = decide_following(self._catalogue, step, waiting)
+            try:
+                swaps.append(QueuedSwap(swap_for([step, *queued.following]), queued.finish))
+            except Exception as error:
+                queued.finish(error)
+                continue
+            queued.snapshot = Snapshot(change.match, change.entry)
+            if is_move and not queued.following:
+                self._prerenderer.add(change, queued.snapshot)
+        return swaps
+
+    def _committed(self, queued: _QueuedStep) -> Snapshot:
+        assert queued.step and queued.snapshot
+        own = self._prerenderer.unless_stale(queued.snapshot)
+        self._on_commit(queued.step.change, own)
+        for step in queued.following:
+            snapshot = Snapshot(step.change.match, step.change.entry)
+            self._match_queues.resolve(queued.match.id, step.pending, snapshot)
+            self._on_commit(step.change, snapshot)
+        return own
+
+    def _give_up(self, queued: _QueuedStep, error: BaseException) -> None:
+        if queued in self._queue:  # Its greenlet was killed, and is about to lose the match's turn.
+            self._queue.remove(queued)
+        # These may have committed, so they must fail with this one and not be decided again.
+        for step in queued.following:
+            interrupted = Unavailable("match_busy", "The move was cut short. Try again.")
+            outcome = error if isinstance(error, Exception) else interrupted
+            self._match_queues.resolve(queued.match.id, step.pending, outcome)
