@@ -67,7 +67,7 @@ class LeaseLoop(Generic[Job]):
             if len(jobs) == free:  # More may be due.
                 self.poll_in(0)
             for job in jobs:
-                pool.spawn(self._run_job, job)
+                pool.spawn(run_job, self._name, self._handle, job)
 
     def poll_in(self, seconds: float = 0) -> None:
         """Poll no later than this, because a job is known to come due then."""
@@ -75,10 +75,12 @@ class LeaseLoop(Generic[Job]):
             self._next_poll = at
             self._rescheduled.set()
 
-    def _run_job(self, job: Job) -> None:
-        try:
-            self._handle(job)
-        except (*OUTAGES, Refusal) as error:
-            log.warning("%s will try again: %s", self._name, getattr(error, "orig", error))
-        except Exception:
-            log.exception("%s failed, and will try again", self._name)
+
+def run_job(name: str, handle: Callable[[Job], object], job: Job) -> None:
+    """A failure is only logged, because the job comes due again when its lease ends."""
+    try:
+        handle(job)
+    except (*OUTAGES, Refusal) as error:
+        log.warning("%s will try again: %s", name, getattr(error, "orig", error))
+    except Exception:
+        log.exception("%s failed, and will try again", name)

@@ -11,12 +11,13 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
+import gevent
 from gevent.pool import Pool
 from sqlalchemy import Interval, bindparam, func, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from parlor.engine.leases import LeaseLoop, lease_statement
+from parlor.engine.leases import LeaseLoop, lease_statement, run_job
 from parlor.engine.match_service import MatchService
 from parlor.errors import Missing, UnreadableMatch
 from parlor.features.interface import Installed
@@ -27,13 +28,13 @@ from parlor.matches.catalogue import Catalogue
 from parlor.matches.record import Person
 from parlor.runtime.services import Services
 from parlor.sdk import Refusal
-from parlor.store.database import OUTAGES, Database
+from parlor.store.database import Database
 from parlor.store.models import PlayerRow
 from parlor.store.players import lock_players
 from parlor.store.retention import delete_matches
 
 REQUEST_SECONDS = 2
-"""How long a request works on a deletion, before it leaves the rest to the background job."""
+"""How long a request waits for a deletion, which then goes on in the background."""
 POLL_SECONDS = 2
 LEASE = timedelta(seconds=30)
 MATCHES_PER_BATCH = 100
@@ -41,6 +42,7 @@ BATCHES_AT_ONCE = 3
 """Most of a batch's time is Postgres's, so the worker prepares others meanwhile."""
 MATCHES_PER_ROUND = 100 * MATCHES_PER_BATCH
 
+_JOB_NAME = "Deleting a player"
 _LEASE = lease_statement(ErasureRow.player_id, ErasureRow.leased_until, func.now() + LEASE)
 _QUEUE = (
     insert(ErasureRow)
@@ -72,17 +74,18 @@ class Eraser:
         # All of a worker's deletions share it, so they leave most connections to other requests.
         self._batches = Pool(min(BATCHES_AT_ONCE, max(database.pool_size // 3, 1)))
         self.loop = LeaseLoop(
-            "Deleting a player", self._claim, self._resume, concurrency=1, poll_seconds=POLL_SECONDS
+            _JOB_NAME, self._claim, self._resume, concurrency=1, poll_seconds=POLL_SECONDS
         )
 
     def erase(self, player_id: str) -> None:
-        """Sign the player out, queue the rest of the deletion, and work on it for a short time."""
+        """Sign the player out, queue and begin the rest of the deletion, and wait a short time."""
         with self._database.transaction() as session:
             if not self._sign_out(session, player_id):
                 return
             queue_erasure(session, player_id, delay=LEASE)
-        with suppress(*OUTAGES):  # The job is committed, so some worker will finish it.
-            self._work(player_id, REQUEST_SECONDS)
+        # The job is committed, so if this fails, some worker will finish it.
+        work = gevent.spawn(run_job, _JOB_NAME, self._work, player_id)
+        work.join(REQUEST_SECONDS)
 
     def _claim(self, most: int) -> list[str]:
         leased = self._database.run(_LEASE.returning(ErasureRow.player_id), {"most": most})
@@ -91,7 +94,7 @@ class Eraser:
     def _resume(self, player_id: str) -> None:
         with self._database.transaction() as session:
             self._sign_out(session, player_id)  # A queued player may not be signed out yet.
-        self._work(player_id, LEASE.total_seconds() / 2)
+        self._work(player_id)
 
     def _sign_out(self, session: Session, player_id: str) -> bool:
         """Remove the player's name and credentials. False if the player no longer exists."""
@@ -103,9 +106,9 @@ class Eraser:
         self._call([each.sign_out for each in self._erasures], session, player_id)
         return True
 
-    def _work(self, player_id: str, seconds: float) -> None:
+    def _work(self, player_id: str) -> None:
         """Work until the player is gone, or until the time is up, and then give up the lease."""
-        until = time.monotonic() + seconds
+        until = time.monotonic() + LEASE.total_seconds() / 2
         player = Person(player_id, DELETED_NAME, "")
         while time.monotonic() < until:
             with self._database.transaction() as session:
