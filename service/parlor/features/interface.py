@@ -39,7 +39,7 @@ class Erasure:
     """Deletes rows that could still seat the player, and returns whether all of them went.
 
     It runs under the player's lock, so it must skip locked rows and not wait for them: see
-    `queries.delete_unlocked`. It is called until it returns true.
+    `queries.deletion_of_unlocked`. It is called until it returns true.
     """
 
     find_matches: Callable[..., Sequence[str]] | None = None
@@ -122,8 +122,9 @@ class Feature:
     is called with `(session, notice)`, a `FilledNotice`, and returns None to send no push."""
 
     exports: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
-    """Members of a player's export. Each function is called with `(caller)`, and its return
-    annotation is the member's type in the OpenAPI document."""
+    """Members of a player's export. Each function is called with `(session, caller)`, and its
+    return annotation is the member's type in the OpenAPI document. The session has no transaction.
+    See `queries.ExportQuery` for rows of which there may be many."""
 
     erasure: Erasure = Erasure()
 

@@ -1,22 +1,22 @@
 """Queries that several features need."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Select, bindparam, func, select
+from sqlalchemy import ColumnElement, Select, bindparam, func, select, true, tuple_
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
-from parlor.api.http.keyset import newest_first
-from parlor.api.http.paging import PageQuery
 from parlor.errors import Missing
 from parlor.matches.record import Person
 from parlor.matches.views import encoded
-from parlor.store.database import Database
+from parlor.store.database import AnyRow
 from parlor.store.expiry import unlocked_deletion
 from parlor.store.models import Base, PlayerRow
 
 Item = TypeVar("Item")
 
+PLAYER_ID: Any = bindparam("player")
+"""It stands for a player's id in a statement that is built once, at import."""
 EXPORT_PAGE_ROWS = 250
 PLAYER_NOT_FOUND = {404: {"player_not_found": "No player of the caller's app has that id or name."}}
 
@@ -45,31 +45,40 @@ def each_value(
     return [column == value for value in sorted(set(values))]
 
 
-def export_rows(
-    database: Database,
-    rows: Select[*tuple[Any, ...]],
-    show: Callable[..., Item | None],
-    *order: InstrumentedAttribute[Any],
-) -> tuple[Item, ...]:
-    """Every row of the query as `show` gives it, in descending `order`, which must be unique.
+class ExportQuery:
+    """The rows of `PLAYER_ID`, in descending `order`, which must be unique.
 
     It reads a page at a time, so that a long history does not keep a connection or the worker
-    from other requests. A row for which `show` returns None is left out.
+    from other requests.
     """
-    items: list[Item] = []
-    cursor = None
-    while True:
-        query = PageQuery(cursor=cursor, limit=EXPORT_PAGE_ROWS)
-        with database.reading() as session:
-            page = newest_first(session, query, rows, order, show)
-        items += [encoded(item) for item in page.items if item is not None]
-        if not (cursor := page.next):
-            return tuple(items)
+
+    def __init__(self, rows: Select[*tuple[Any, ...]], *order: InstrumentedAttribute[Any]) -> None:
+        self._order, self._key_start = order, -len(order)
+        ordered = rows.order_by(*(column.desc() for column in order))
+        self._first_page = ordered.add_columns(*order).limit(EXPORT_PAGE_ROWS)
+
+    def items(
+        self, session: Session, player_id: str, show: Callable[..., Item | None]
+    ) -> tuple[Item, ...]:
+        """`show` is given each row's columns. A row for which it returns None is left out."""
+        pages = self.pages(session, player_id)
+        shown = (show(*row[: self._key_start]) for page in pages for row in page)
+        return tuple(encoded(item) for item in shown if item is not None)
+
+    def pages(self, session: Session, player_id: str) -> Iterator[Sequence[AnyRow]]:
+        """Each row ends with the columns of `order`."""
+        page = self._first_page
+        while rows := session.execute(page, {"player": player_id}).all():
+            yield rows
+            if len(rows) < EXPORT_PAGE_ROWS:
+                return
+            session.close()  # It takes a connection again for its next statement.
+            page = self._first_page.where(tuple_(*self._order) < rows[-1][self._key_start :])
 
 
-def delete_unlocked(session: Session, table: type[Base], *conditions: ColumnElement[bool]) -> bool:
-    """Delete the matching rows that no other transaction has locked. True if none is left."""
-    if not (found := session.scalar(select(func.count()).select_from(table).where(*conditions))):
-        return True
-    deleted = session.connection().execute(unlocked_deletion(table, *conditions))
-    return deleted.rowcount >= found
+def deletion_of_unlocked(table: type[Base], *conditions: ColumnElement[bool]) -> Select[bool]:
+    """Deletes the matching rows that no other transaction has locked. Gives whether all went."""
+    deleted = unlocked_deletion(table, *conditions).returning(true()).cte()
+    count = select(func.count())
+    found = count.select_from(table).where(*conditions).scalar_subquery()
+    return select(count.select_from(deleted).scalar_subquery() >= found)

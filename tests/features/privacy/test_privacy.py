@@ -1,9 +1,11 @@
 import json
 
+import pytest
 from click.testing import CliRunner
 
 from parlor.cli import main
 from parlor.features.privacy.service import MATCHES_PER_BATCH
+from parlor.features.queries import EXPORT_PAGE_ROWS
 from tests.harness import at_once, eventually, refused
 from tests.harness.apps import Backend, all_move, items, queue, unique
 
@@ -41,6 +43,20 @@ def test_an_export_holds_a_players_own_data(server):
     assert export["notices"] == items(ada, "/v1/inbox", order="newest")
     for part in ("tokens", "ratings", "rating_changes", "invitations", "tickets", "blocks"):
         assert len(export[part]) == 1, part
+
+
+@pytest.mark.parametrize("count", [EXPORT_PAGE_ROWS, 2 * EXPORT_PAGE_ROWS + 1])
+def test_an_export_of_several_pages_has_each_row_once(server, count):
+    ada = Backend(server).player()
+    notices = """INSERT INTO notices (player_id, app_id, type, data)
+                 SELECT %s, '', 'nudge', '{}' FROM generate_series(1, %s) RETURNING id"""
+    nudges = """INSERT INTO nudges (player_id, sender_id, match_id)
+                SELECT %s, %s, n FROM generate_series(1, %s) n RETURNING match_id"""
+    notice_ids = [each for (each,) in server.sql(notices, ada.id, count)]
+    match_ids = [each for (each,) in server.sql(nudges, ada.id, ada.id, count)]
+    export = ada.ok("GET", "/v1/me/export")
+    assert [each["id"] for each in export["notices"]] == sorted(notice_ids, reverse=True)
+    assert [each["match_id"] for each in export["nudges"]] == sorted(match_ids, reverse=True)
 
 
 def test_deletion_leaves_opponents_histories_whole_and_anonymous(server, other_server):

@@ -72,6 +72,20 @@ def test_the_list_pages_through_public_tournaments_and_your_own(app):
     assert "invite_code" not in ada.ok("GET", f"/v1/tournaments/{made[2]}")
 
 
+def test_the_list_pages_through_those_entered_in_the_order_of_their_making(app):
+    ada = app.player()
+    events = [Event(app, game=game) for game in ("anagrams", "dominoes") * 3]
+    for event in reversed(events):
+        ada.ok("POST", f"{event.path}/entries", {"invite_code": event.created["invite_code"]})
+    newest_first = [event.id for event in reversed(events)]
+
+    def listed(**query):
+        return [each["id"] for each in items(ada, "/v1/tournaments", limit=1, **query)]
+
+    assert listed() == listed(mine=True) == newest_first
+    assert listed(game="anagrams") == newest_first[1::2]
+
+
 def test_only_the_organiser_runs_it_and_a_player_only_until_the_start(app):
     ada, bo = app.players(2)
     event = Event(ada, [bo])

@@ -13,6 +13,7 @@ from parlor.api.http.paging import PageQuery
 from parlor.schema import Page
 
 Item = TypeVar("Item")
+Rows = TypeVar("Rows", bound=Select[*tuple[Any, ...]])
 
 Serial = Annotated[int, Meta(ge=0, le=2**53)]
 PAGING = {422: ["invalid_cursor"]}
@@ -32,9 +33,7 @@ def newest_first(
     by itself. A page is found for each condition, because with OR or IN, Postgres can't read an
     index in order and stop.
     """
-    if place := query.place(GenericAlias(tuple, tuple(map(_cursor_type, order)))):
-        rows = rows.where(tuple_(*order) < place)
-    rows = rows.order_by(*(column.desc() for column in order)).limit(query.limit + 1)
+    rows = one_page(query, rows, order)
     if len(any_of) > 1:
         keys = rows.with_only_columns(order[-1]).correlate(None)
         pages = union_all(*(keys.where(condition) for condition in any_of))
@@ -42,6 +41,13 @@ def newest_first(
     found = session.execute(rows.where(*any_of).add_columns(*order)).all()
     key_start = -len(order)
     return query.page(found, lambda row: item(*row[:key_start]), lambda row: row[key_start:])
+
+
+def one_page(query: PageQuery, rows: Rows, order: Sequence[InstrumentedAttribute[Any]]) -> Rows:
+    """The statement for the page that the query asks for, and one row more."""
+    if place := query.place(GenericAlias(tuple, tuple(map(_cursor_type, order)))):
+        rows = rows.where(tuple_(*order) < place)
+    return rows.order_by(*(column.desc() for column in order)).limit(query.limit + 1)
 
 
 def _cursor_type(column: InstrumentedAttribute[Any]) -> object:

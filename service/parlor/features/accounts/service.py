@@ -7,9 +7,8 @@ from sqlalchemy.orm import Session
 
 from parlor.features.accounts.models import AccountRow
 from parlor.features.accounts.schemas import Token, show_token
-from parlor.features.queries import export_rows
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.runtime.token_cache import Caller, TokenCache
-from parlor.store.database import Database
 from parlor.store.models import TokenRow
 
 
@@ -34,16 +33,23 @@ def find_username(session: Session, app_id: str, username: str) -> str | None:
     return session.scalar(named)
 
 
-def export_username(caller: Caller, database: Database) -> str | None:
-    with database.reading() as session:
-        return session.scalar(select(AccountRow.username).filter_by(player_id=caller.id))
+_USERNAME = select(AccountRow.username).filter_by(player_id=PLAYER_ID)
 
 
-def export_tokens(caller: Caller, database: Database) -> tuple[Token, ...]:
-    show = partial(show_token, caller.token_id)
-    return export_rows(database, tokens_of(caller.id), show, TokenRow.id)
+def export_username(session: Session, caller: Caller) -> str | None:
+    return session.scalar(_USERNAME, {"player": caller.id})
+
+
+_EXPORTED_TOKENS = ExportQuery(tokens_of(PLAYER_ID), TokenRow.id)
+
+
+def export_tokens(session: Session, caller: Caller) -> tuple[Token, ...]:
+    return _EXPORTED_TOKENS.items(session, caller.id, partial(show_token, caller.token_id))
+
+
+_DELETE_ACCOUNT = delete(AccountRow).filter_by(player_id=PLAYER_ID)
 
 
 def sign_out(session: Session, player_id: str, tokens: TokenCache) -> None:
-    session.execute(delete(AccountRow).filter_by(player_id=player_id))
+    session.connection().execute(_DELETE_ACCOUNT, {"player": player_id})
     revoke_tokens(session, tokens, player_id)

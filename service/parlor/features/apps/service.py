@@ -11,12 +11,11 @@ from parlor.errors import Forbidden
 from parlor.features.apps.models import AppKeyRow, AppPlayerRow, AppRow
 from parlor.features.apps.schemas import App
 from parlor.features.privacy.models import ErasureRow
-from parlor.features.queries import no_such_player
+from parlor.features.queries import PLAYER_ID, no_such_player
 from parlor.ids import new_id
 from parlor.matches.record import NO_APP
 from parlor.runtime.token_cache import Caller
 from parlor.settings import Settings
-from parlor.store.database import Database
 from parlor.store.models import PlayerRow
 from parlor.store.players import token_hash
 
@@ -89,10 +88,15 @@ def require_open_signup(session: Session, app_id: str, settings: Settings) -> No
     raise Forbidden("signup_closed", "This app is not taking new players.")
 
 
-def export_external_id(caller: Caller, database: Database) -> str | None:
-    with database.reading() as session:
-        return session.scalar(select(AppPlayerRow.external_id).filter_by(player_id=caller.id))
+_EXTERNAL_ID = select(AppPlayerRow.external_id).filter_by(player_id=PLAYER_ID)
+
+
+def export_external_id(session: Session, caller: Caller) -> str | None:
+    return session.scalar(_EXTERNAL_ID, {"player": caller.id})
+
+
+_FREE_EXTERNAL_ID = delete(AppPlayerRow).filter_by(player_id=PLAYER_ID)
 
 
 def free_external_id(session: Session, player_id: str) -> None:
-    session.execute(delete(AppPlayerRow).filter_by(player_id=player_id))
+    session.connection().execute(_FREE_EXTERNAL_ID, {"player": player_id})

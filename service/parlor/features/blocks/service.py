@@ -10,12 +10,11 @@ from sqlalchemy.orm import Session
 
 from parlor.features.blocks.models import BlockRow
 from parlor.features.blocks.schemas import Block
-from parlor.features.queries import export_rows
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.matches.log import Change
 from parlor.runtime.token_cache import Caller
 from parlor.sdk import NotNow
 from parlor.sdk.wire import pack
-from parlor.store.database import Database
 from parlor.store.models import PlayerRow
 
 _AMONG = any_(bindparam("among"))
@@ -83,5 +82,8 @@ def _require_none_blocked(session: Session, pairs: list[tuple[str, str]]) -> Non
         raise NotNow("kept_apart", "Those players can't sit at the same table.")
 
 
-def export_blocks(caller: Caller, database: Database) -> tuple[Block, ...]:
-    return export_rows(database, blocks_by(caller.id), Block, BlockRow.blocked_id)
+_EXPORTED = ExportQuery(blocks_by(PLAYER_ID), BlockRow.blocked_id)
+
+
+def export_blocks(session: Session, caller: Caller) -> tuple[Block, ...]:
+    return _EXPORTED.items(session, caller.id, Block)

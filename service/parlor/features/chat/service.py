@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from msgspec import Raw
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Integer, Select, cast, func, select
+from sqlalchemy import ColumnElement, Integer, Select, bindparam, cast, func, select
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Session
 
@@ -15,7 +15,7 @@ from parlor.features.blocks.service import blocks
 from parlor.features.chat.events import Message
 from parlor.features.chat.models import MessageRow, MuteRow
 from parlor.features.chat.schemas import ChatMessage, show_message
-from parlor.features.queries import export_rows
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.matches import play
 from parlor.matches.log import Cause, Change, side_step
 from parlor.matches.record import Match, Person
@@ -80,12 +80,22 @@ def readable_from(seat: int | ColumnElement[int] | None) -> ColumnElement[bool]:
     return func.coalesce(readers.bool_op("@>")(reader), True)
 
 
-def export_messages(caller: Caller, database: Database) -> tuple[ChatMessage, ...]:
-    theirs = logged_messages().where(MessageRow.player_id == caller.id)
-    return export_rows(database, theirs, show_message, MessageRow.match_id, MessageRow.event_id)
+_EXPORTED = ExportQuery(
+    logged_messages().where(MessageRow.player_id == PLAYER_ID),
+    MessageRow.match_id,
+    MessageRow.event_id,
+)
+
+
+def export_messages(session: Session, caller: Caller) -> tuple[ChatMessage, ...]:
+    return _EXPORTED.items(session, caller.id, show_message)
+
+
+_WRITTEN_IN = (
+    select(MessageRow.match_id).filter_by(player_id=PLAYER_ID).distinct().limit(bindparam("most"))
+)
 
 
 def matches_with_messages(session: Session, player_id: str, limit: int) -> Sequence[str]:
     """This includes lobbies that the player has left, of which they are no longer a member."""
-    match_ids = select(MessageRow.match_id).filter_by(player_id=player_id).distinct()
-    return session.scalars(match_ids.limit(limit)).all()
+    return session.scalars(_WRITTEN_IN, {"player": player_id, "most": limit}).all()

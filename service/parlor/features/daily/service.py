@@ -13,7 +13,7 @@ from parlor.engine.repository import MatchRepository
 from parlor.engine.snapshot import Snapshot
 from parlor.features.daily.models import PuzzleRow, TryRow
 from parlor.features.daily.schemas import DailyPuzzle, DailyTry, show_result, show_try
-from parlor.features.queries import export_rows, find_player, person_of
+from parlor.features.queries import PLAYER_ID, ExportQuery, find_player, person_of
 from parlor.matches import lobby
 from parlor.matches.log import Change
 from parlor.matches.record import Match, Person
@@ -21,7 +21,6 @@ from parlor.matches.replay import result_of
 from parlor.runtime.token_cache import Caller
 from parlor.sdk.game import AnyGame
 from parlor.settings import Settings
-from parlor.store.database import Database
 from parlor.store.players import lock_players
 
 ONE_DAY = timedelta(days=1)
@@ -119,6 +118,8 @@ def todays_puzzle(session: Session, player_id: str, game: str) -> DailyPuzzle:
     )
 
 
-def export_tries(caller: Caller, database: Database) -> tuple[DailyTry, ...]:
-    theirs = select(TryRow).filter_by(player_id=caller.id)
-    return export_rows(database, theirs, show_try, TryRow.game, TryRow.day)
+_EXPORTED = ExportQuery(select(TryRow).filter_by(player_id=PLAYER_ID), TryRow.game, TryRow.day)
+
+
+def export_tries(session: Session, caller: Caller) -> tuple[DailyTry, ...]:
+    return _EXPORTED.items(session, caller.id, show_try)

@@ -9,11 +9,10 @@ from sqlalchemy.orm import Session
 from parlor.features.blocks.service import BlockWatchers, blocks
 from parlor.features.friends.models import FriendRow
 from parlor.features.friends.schemas import Friend, FriendStatus
-from parlor.features.queries import export_rows
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.matches.record import Person
 from parlor.runtime.token_cache import Caller
 from parlor.sdk import NotNow
-from parlor.store.database import Database
 from parlor.store.models import PlayerRow
 from parlor.store.notices import post_notices
 
@@ -134,5 +133,8 @@ def drop_requests_from(session: Session, player_id: str) -> bool:
     return True
 
 
-def export_friends(caller: Caller, database: Database) -> tuple[Friend, ...]:
-    return export_rows(database, friends_to_show(caller.id), show_friend, FriendRow.other_id)
+_EXPORTED = ExportQuery(friends_to_show(PLAYER_ID), FriendRow.other_id)
+
+
+def export_friends(session: Session, caller: Caller) -> tuple[Friend, ...]:
+    return _EXPORTED.items(session, caller.id, show_friend)

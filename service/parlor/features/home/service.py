@@ -17,7 +17,7 @@ from parlor.features.chat.service import readable_from
 from parlor.features.home.headlines import headline_of
 from parlor.features.home.models import ReadMarkRow
 from parlor.features.home.schemas import ReadMark
-from parlor.features.queries import export_rows
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.matches.catalogue import Catalogue
 from parlor.matches.log import Entry
 from parlor.matches.record import Match, Person
@@ -126,6 +126,12 @@ def advance_read_mark(session: Session, match_id: str, player_id: str, event_id:
     )
 
 
-def export_read_marks(caller: Caller, database: Database) -> tuple[ReadMark, ...]:
-    theirs = select(ReadMarkRow.match_id, ReadMarkRow.event_id).filter_by(player_id=caller.id)
-    return export_rows(database, theirs, ReadMark, ReadMarkRow.marked_at, ReadMarkRow.match_id)
+_EXPORTED = ExportQuery(
+    select(ReadMarkRow.match_id, ReadMarkRow.event_id).filter_by(player_id=PLAYER_ID),
+    ReadMarkRow.marked_at,
+    ReadMarkRow.match_id,
+)
+
+
+def export_read_marks(session: Session, caller: Caller) -> tuple[ReadMark, ...]:
+    return _EXPORTED.items(session, caller.id, ReadMark)

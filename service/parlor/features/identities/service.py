@@ -17,6 +17,7 @@ from parlor.features.identities.id_tokens import VerifiedToken, mark_used
 from parlor.features.identities.models import IdentityRow
 from parlor.features.identities.providers import APPLE, providers_of
 from parlor.features.identities.schemas import Identity, SignIn, show_identity
+from parlor.features.queries import PLAYER_ID
 from parlor.runtime.limits import RateLimiter
 from parlor.runtime.token_cache import Caller
 from parlor.sdk import NotNow
@@ -99,14 +100,18 @@ def identities_of(player_id: str) -> Select[IdentityRow]:
     return select(IdentityRow).filter_by(player_id=player_id)
 
 
-def export_identities(caller: Caller, database: Database) -> tuple[Identity, ...]:
-    with database.reading() as session:
-        rows = session.scalars(identities_of(caller.id).order_by(IdentityRow.provider))
-        return tuple(map(show_identity, rows))
+_EXPORTED = identities_of(PLAYER_ID).order_by(IdentityRow.provider)
+
+
+def export_identities(session: Session, caller: Caller) -> tuple[Identity, ...]:
+    return tuple(map(show_identity, session.scalars(_EXPORTED, {"player": caller.id})))
+
+
+_UNLINK_ALL = delete(IdentityRow).filter_by(player_id=PLAYER_ID)
 
 
 def sign_out(session: Session, player_id: str, apple: AppleGrants) -> None:
-    session.execute(delete(IdentityRow).filter_by(player_id=player_id))
+    session.connection().execute(_UNLINK_ALL, {"player": player_id})
     apple.revoke(session, player_id)
 
 

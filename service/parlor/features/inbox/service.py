@@ -11,12 +11,11 @@ from parlor.engine.match_service import MatchService
 from parlor.engine.snapshot import Snapshot
 from parlor.features.inbox.details import NoticeDetails
 from parlor.features.inbox.schemas import Notice, NoticeData
-from parlor.features.queries import EXPORT_PAGE_ROWS
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.matches.log import Change
 from parlor.matches.record import Match
 from parlor.matches.views import encoded
 from parlor.runtime.token_cache import Caller
-from parlor.store.database import Database
 from parlor.store.models import NoticeRow
 from parlor.store.notices import post_each, post_notices
 
@@ -67,16 +66,14 @@ def open_and_notify(
     return matches.open(session, change)
 
 
-def export_notices(
-    caller: Caller, database: Database, details: NoticeDetails
-) -> tuple[Notice, ...]:
-    """Newest first, a page at a time, so that a long history does not hold up the worker."""
-    newest = notices_for(caller.id).order_by(NoticeRow.id.desc()).limit(EXPORT_PAGE_ROWS)
+_EXPORTED = ExportQuery(notices_for(PLAYER_ID), NoticeRow.id)
+
+
+def export_notices(session: Session, caller: Caller, details: NoticeDetails) -> tuple[Notice, ...]:
     notices: list[Notice] = []
-    page = newest
-    while rows := database.run(page):
+    for rows in _EXPORTED.pages(session, caller.id):
+        session.close()  # `details` takes a connection, and nobody may hold two.
         notices += map(encoded, show_notices(details, caller.id, rows))
-        page = newest.where(NoticeRow.id < rows[-1].id)
     return tuple(notices)
 
 

@@ -14,7 +14,7 @@ from parlor.features.blocks.service import require_not_blocked
 from parlor.features.inbox.service import notify
 from parlor.features.invitations.models import InvitationRow
 from parlor.features.invitations.schemas import Invitation, show_invitation
-from parlor.features.queries import delete_unlocked, export_rows, find_player
+from parlor.features.queries import PLAYER_ID, ExportQuery, deletion_of_unlocked, find_player
 from parlor.ids import new_id
 from parlor.matches import lobby
 from parlor.matches.catalogue import Catalogue
@@ -25,7 +25,7 @@ from parlor.runtime.limits import Throttle
 from parlor.runtime.token_cache import Caller
 from parlor.sdk import NotNow
 from parlor.sdk.wire import publish
-from parlor.store.database import Database, after_commit, any_key_in
+from parlor.store.database import after_commit, any_key_in
 from parlor.store.models import MatchRow, PlayerRow
 from parlor.store.players import lock_players
 
@@ -172,11 +172,21 @@ def sent_or_received(player_id: str) -> ColumnElement[bool]:
     return (InvitationRow.from_id == player_id) | (InvitationRow.to_id == player_id)
 
 
+_EXPORTED = ExportQuery(invitations_to_show().where(sent_or_received(PLAYER_ID)), InvitationRow.id)
+
+
 def export_invitations(
-    caller: Caller, database: Database, repository: MatchRepository
+    session: Session, caller: Caller, repository: MatchRepository
 ) -> tuple[Invitation, ...]:
-    theirs = invitations_to_show().where(sent_or_received(caller.id))
-    return export_rows(database, theirs, partial(show_invitation, repository), InvitationRow.id)
+    return _EXPORTED.items(session, caller.id, partial(show_invitation, repository))
+
+
+_WAITING_CHALLENGES = (
+    select(InvitationRow.match_id)
+    .filter_by(to_id=PLAYER_ID, status="pending")
+    .where(InvitationRow.is_challenge)
+)
+_DELETE_THEIRS = deletion_of_unlocked(InvitationRow, sent_or_received(PLAYER_ID))
 
 
 def delete_invitations(session: Session, player_id: str, matches: MatchService) -> bool:
@@ -185,7 +195,6 @@ def delete_invitations(session: Session, player_id: str, matches: MatchService) 
     That is done after the commit, because a match can't be locked while a player is. If it fails,
     the lobby expires as any other does.
     """
-    waiting = select(InvitationRow.match_id).filter_by(to_id=player_id, status="pending")
-    for match_id in session.scalars(waiting.where(InvitationRow.is_challenge)):
+    for match_id in session.scalars(_WAITING_CHALLENGES, {"player": player_id}):
         after_commit(session, partial(matches.change, match_id, partial(_cancel_lobby, "declined")))
-    return delete_unlocked(session, InvitationRow, sent_or_received(player_id))
+    return session.scalars(_DELETE_THEIRS, {"player": player_id}).one()

@@ -11,7 +11,7 @@ from parlor.api.http.options import options_of
 from parlor.features.matchmaking import attendance
 from parlor.features.matchmaking.models import WAITING, TicketRow
 from parlor.features.matchmaking.schemas import NewTicket, Ticket, show_ticket
-from parlor.features.queries import delete_unlocked, export_rows
+from parlor.features.queries import PLAYER_ID, ExportQuery, deletion_of_unlocked
 from parlor.features.ratings.models import RatingRow
 from parlor.features.ratings.skill import Skill
 from parlor.ids import new_id
@@ -22,7 +22,6 @@ from parlor.sdk import NotNow
 from parlor.sdk.game import AnyGame
 from parlor.sdk.position import Clock
 from parlor.sdk.wire import pack, publish
-from parlor.store.database import Database
 
 
 def queue_ticket(session: Session, player: Person, game: AnyGame, wanted: NewTicket) -> TicketRow:
@@ -77,10 +76,17 @@ def cancel_tickets(session: Session, player_id: str) -> None:
     session.connection().execute(waiting.values(status="cancelled"))
 
 
-def export_tickets(caller: Caller, database: Database) -> tuple[Ticket, ...]:
-    theirs = select(TicketRow).filter_by(player_id=caller.id)
-    return export_rows(database, theirs, show_ticket, TicketRow.created_at, TicketRow.id)
+_EXPORTED = ExportQuery(
+    select(TicketRow).filter_by(player_id=PLAYER_ID), TicketRow.created_at, TicketRow.id
+)
+
+
+def export_tickets(session: Session, caller: Caller) -> tuple[Ticket, ...]:
+    return _EXPORTED.items(session, caller.id, show_ticket)
+
+
+_DELETE_THEIRS = deletion_of_unlocked(TicketRow, TicketRow.player_id == PLAYER_ID)
 
 
 def delete_tickets(session: Session, player_id: str) -> bool:
-    return delete_unlocked(session, TicketRow, TicketRow.player_id == player_id)
+    return session.scalars(_DELETE_THEIRS, {"player": player_id}).one()

@@ -13,13 +13,12 @@ from parlor.features.chat.schemas import show_message
 from parlor.features.chat.service import logged_messages, readable_from
 from parlor.features.moderation.models import ReportRow
 from parlor.features.moderation.schemas import AppReport, Evidence, Report
-from parlor.features.queries import export_rows
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.matches.record import Match, Person
 from parlor.matches.views import Event, events_for
 from parlor.runtime.token_cache import Caller
 from parlor.sdk import Illegal
 from parlor.sdk.wire import publish
-from parlor.store.database import Database
 
 MESSAGES_COPIED = 20
 
@@ -89,14 +88,22 @@ def show_app_report(row: ReportRow) -> AppReport:
     return AppReport(**fields)
 
 
-def export_reports(caller: Caller, database: Database) -> tuple[Report, ...]:
+_EXPORTED = ExportQuery(
+    select(ReportRow).filter_by(reporter_id=PLAYER_ID), ReportRow.created_at, ReportRow.id
+)
+
+
+def export_reports(session: Session, caller: Caller) -> tuple[Report, ...]:
     """Reports about the caller are left out, since they would show who made them."""
-    theirs = select(ReportRow).filter_by(reporter_id=caller.id)
-    return export_rows(database, theirs, show_report, ReportRow.created_at, ReportRow.id)
+    return _EXPORTED.items(session, caller.id, show_report)
+
+
+_ERASE_REPORTER = (
+    update(ReportRow).filter_by(reporter_id=PLAYER_ID).values(reporter_id=None, reason=None)
+)
 
 
 def erase_reporter(session: Session, player_id: str) -> bool:
     """Their reports stay, because the evidence in them is another player's."""
-    theirs = update(ReportRow).filter_by(reporter_id=player_id)
-    session.execute(theirs.values(reporter_id=None, reason=None))
+    session.connection().execute(_ERASE_REPORTER, {"player": player_id})
     return True

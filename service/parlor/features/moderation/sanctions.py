@@ -13,9 +13,9 @@ from parlor.features.chat.models import MuteRow
 from parlor.features.interface import NameChoice
 from parlor.features.moderation.models import BannedLoginRow, LockedNameRow, SanctionRow
 from parlor.features.moderation.schemas import NewSanction, Sanction, SanctionKind
+from parlor.features.queries import PLAYER_ID
 from parlor.runtime.token_cache import Caller, banned
 from parlor.sdk.wire import pack
-from parlor.store.database import Database
 from parlor.store.models import PlayerRow
 from parlor.store.players import IS_BANNED
 
@@ -80,9 +80,13 @@ def unban_logins_of(session: Session, app_id: str, player_id: str) -> bool:
     return bool(session.execute(theirs.returning(BannedLoginRow.ends_at)).all())
 
 
+_IN_FORCE = (
+    select(SanctionRow).filter_by(player_id=PLAYER_ID).where(SanctionRow.ends_at > func.now())
+)
+
+
 def in_force(session: Session, player_id: str) -> Sanction | None:
-    theirs = select(SanctionRow).filter_by(player_id=player_id)
-    row = session.scalar(theirs.where(SanctionRow.ends_at > func.now()))
+    row = session.scalar(_IN_FORCE, {"player": player_id})
     return _show(row) if row else None
 
 
@@ -105,14 +109,15 @@ def vet_name(session: Session, choice: NameChoice) -> str:
     return forced
 
 
-def export_sanction(caller: Caller, database: Database) -> Sanction | None:
-    with database.reading() as session:
-        return in_force(session, caller.id)
+def export_sanction(session: Session, caller: Caller) -> Sanction | None:
+    return in_force(session, caller.id)
 
 
-def export_name_locked(caller: Caller, database: Database) -> bool:
-    with database.reading() as session:
-        return bool(session.get(LockedNameRow, caller.id))
+_LOCKED_NAME = select(LockedNameRow.player_id).filter_by(player_id=PLAYER_ID)
+
+
+def export_name_locked(session: Session, caller: Caller) -> bool:
+    return bool(session.scalar(_LOCKED_NAME, {"player": caller.id}))
 
 
 def _show(row: SanctionRow) -> Sanction:

@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 from parlor.features.interface import FilledNotice
 from parlor.features.nudges.models import NudgeRow
 from parlor.features.nudges.schemas import Nudge
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.matches.record import Match
 from parlor.runtime.token_cache import Caller
-from parlor.store.database import Database
 
 INTERVAL_IN_MATCH = timedelta(hours=6)
 MAX_FROM_ONE_SENDER = 3
@@ -43,7 +43,15 @@ def push_text(session: Session, notice: FilledNotice) -> str | None:
     return None
 
 
-def export_nudges(caller: Caller, database: Database) -> tuple[Nudge, ...]:
-    sent = select(NudgeRow.match_id, NudgeRow.player_id, NudgeRow.created_at)
-    rows = database.run(sent.filter_by(sender_id=caller.id).order_by(NudgeRow.created_at.desc()))
-    return tuple(Nudge(*row) for row in rows)
+_EXPORTED = ExportQuery(
+    select(NudgeRow.match_id, NudgeRow.player_id, NudgeRow.created_at).filter_by(
+        sender_id=PLAYER_ID
+    ),
+    NudgeRow.created_at,
+    NudgeRow.match_id,
+    NudgeRow.player_id,
+)
+
+
+def export_nudges(session: Session, caller: Caller) -> tuple[Nudge, ...]:
+    return _EXPORTED.items(session, caller.id, Nudge)

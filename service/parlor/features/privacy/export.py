@@ -8,13 +8,11 @@ from typing import Any, cast, get_args, get_type_hints
 
 from msgspec import defstruct
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from parlor.engine.repository import MatchRepository
 from parlor.features.interface import Installed
-from parlor.features.queries import (
-    export_rows,
-    find_player,
-)
+from parlor.features.queries import PLAYER_ID, ExportQuery, find_player
 from parlor.matches.views import MatchSummary, summarise
 from parlor.runtime.services import Services
 from parlor.runtime.token_cache import Caller
@@ -36,10 +34,10 @@ class Exporter:
     def export(self, caller: Caller) -> Shape:
         with self._database.reading() as session:
             player = find_player(session, caller.app_id, caller.id)
-        members = {
-            name: self._services.bind(function)(caller)
-            for name, function in _export_functions(self._installed).items()
-        }
+            members = {
+                name: self._services.bind(function)(session, caller)
+                for name, function in _export_functions(self._installed).items()
+            }
         record = {"id": player.id, "name": player.name, "created_at": player.created_at}
         return export_shape(self._installed)(**record, **members)
 
@@ -62,8 +60,15 @@ def _export_functions(installed: Installed) -> dict[str, Callable[..., Any]]:
     return {name: each for feature in installed.features for name, each in feature.exports.items()}
 
 
+_MATCHES = ExportQuery(
+    select(MatchRow.record).join(MemberRow).filter_by(player_id=PLAYER_ID),
+    MemberRow.created_at,
+    MemberRow.match_id,
+)
+
+
 def export_matches(
-    caller: Caller, database: Database, repository: MatchRepository
+    session: Session, caller: Caller, repository: MatchRepository
 ) -> tuple[MatchSummary, ...]:
     """A match whose record can't be read is left out, so that it doesn't fail the export."""
 
@@ -71,5 +76,4 @@ def export_matches(
         match = repository.readable(record)
         return summarise(match, match.seat_of(caller)) if match else None
 
-    records = select(MatchRow.record).join(MemberRow).filter_by(player_id=caller.id)
-    return export_rows(database, records, show, MemberRow.created_at, MemberRow.match_id)
+    return _MATCHES.items(session, caller.id, show)

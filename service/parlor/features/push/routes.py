@@ -9,11 +9,11 @@ from parlor.api.http.blueprint import Routes
 from parlor.errors import Unauthorized
 from parlor.features.push.models import DeviceRow
 from parlor.features.push.schemas import DeviceRegistration, PushDevice, show_device
+from parlor.features.queries import PLAYER_ID
 from parlor.runtime.limits import Throttle
 from parlor.runtime.token_cache import Caller
 from parlor.schema import Page
 from parlor.sdk import Illegal
-from parlor.store.database import Database
 from parlor.store.models import TokenRow
 from parlor.store.players import lock_players
 
@@ -22,6 +22,8 @@ routes = Routes("Devices", "The phones to which a player's notices are pushed.")
 MAX_DEVICES = 10
 REGISTRATIONS = Throttle("device registrations", burst=60, seconds=10)
 DEVICE = "/v1/me/devices/<device_id>"
+
+_DEVICES = select(DeviceRow).filter_by(player_id=PLAYER_ID).order_by(DeviceRow.updated_at.desc())
 
 
 @routes.operation(
@@ -69,8 +71,7 @@ def list_devices(session: Session, caller: Player) -> Page[PushDevice]:
 
     The most recently registered comes first.
     """
-    rows = select(DeviceRow).filter_by(player_id=caller.id).order_by(DeviceRow.updated_at.desc())
-    return Page(tuple(map(show_device, session.scalars(rows))))
+    return Page(tuple(map(show_device, session.scalars(_DEVICES, {"player": caller.id}))))
 
 
 @routes.operation("DELETE", DEVICE)
@@ -82,6 +83,5 @@ def delete_device(session: Session, caller: Player, device_id: str) -> None:
     session.execute(delete(DeviceRow).filter_by(player_id=caller.id, id=device_id))
 
 
-def export_devices(caller: Caller, database: Database) -> tuple[PushDevice, ...]:
-    with database.reading() as session:
-        return list_devices(session, caller).items
+def export_devices(session: Session, caller: Caller) -> tuple[PushDevice, ...]:
+    return list_devices(session, caller).items

@@ -18,7 +18,7 @@ from parlor.features.push.composing import Composer
 from parlor.features.push.credentials import PROVIDERS
 from parlor.features.push.models import DeviceRow, ProviderRow, PushRow
 from parlor.features.push.provider import Message, NoAccessToken, Provider, PushOutcome
-from parlor.features.queries import delete_unlocked
+from parlor.features.queries import PLAYER_ID, deletion_of_unlocked
 from parlor.runtime.limits import RateLimiter, Throttle
 from parlor.settings import Settings
 from parlor.store.database import Database
@@ -135,5 +135,8 @@ def run_dispatcher(dispatcher: PushDispatcher) -> None:
     dispatcher.loop.run()
 
 
+_DELETE_THEIRS = deletion_of_unlocked(PushRow, PushRow.player_id == PLAYER_ID)
+
+
 def delete_pushes(session: Session, player_id: str) -> bool:
-    return delete_unlocked(session, PushRow, PushRow.player_id == player_id)
+    return session.scalars(_DELETE_THEIRS, {"player": player_id}).one()

@@ -8,7 +8,7 @@ from itertools import groupby
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from parlor.features.queries import export_rows
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.features.ratings.models import PeriodRatingRow, RatingChangeRow, RatingRow
 from parlor.features.ratings.periods import ALL_TIME, periods_at
 from parlor.features.ratings.schemas import Rating, RatingChange, show_change, show_rating
@@ -26,7 +26,6 @@ from parlor.matches.rated import counted_seats, is_rated
 from parlor.matches.record import Match
 from parlor.matches.replay import result_of
 from parlor.runtime.token_cache import Caller
-from parlor.store.database import Database
 from parlor.timestamps import to_datetime
 
 MATCHES_TO_ESTABLISH = 5
@@ -160,16 +159,30 @@ def _record(
     )
 
 
-def export_ratings(caller: Caller, database: Database) -> tuple[Rating, ...]:
-    theirs = select(RatingRow).filter_by(player_id=caller.id)
-    return export_rows(database, theirs, show_rating, RatingRow.game)
+_EXPORTED_RATINGS = ExportQuery(select(RatingRow).filter_by(player_id=PLAYER_ID), RatingRow.game)
 
 
-def export_period_ratings(caller: Caller, database: Database) -> tuple[Rating, ...]:
-    theirs = select(PeriodRatingRow).filter_by(player_id=caller.id)
-    return export_rows(database, theirs, show_rating, PeriodRatingRow.game, PeriodRatingRow.period)
+def export_ratings(session: Session, caller: Caller) -> tuple[Rating, ...]:
+    return _EXPORTED_RATINGS.items(session, caller.id, show_rating)
 
 
-def export_rating_changes(caller: Caller, database: Database) -> tuple[RatingChange, ...]:
-    theirs = select(RatingChangeRow).filter_by(player_id=caller.id, period=ALL_TIME)
-    return export_rows(database, theirs, show_change, RatingChangeRow.game, RatingChangeRow.number)
+_EXPORTED_PERIODS = ExportQuery(
+    select(PeriodRatingRow).filter_by(player_id=PLAYER_ID),
+    PeriodRatingRow.game,
+    PeriodRatingRow.period,
+)
+
+
+def export_period_ratings(session: Session, caller: Caller) -> tuple[Rating, ...]:
+    return _EXPORTED_PERIODS.items(session, caller.id, show_rating)
+
+
+_EXPORTED_CHANGES = ExportQuery(
+    select(RatingChangeRow).filter_by(player_id=PLAYER_ID, period=ALL_TIME),
+    RatingChangeRow.game,
+    RatingChangeRow.number,
+)
+
+
+def export_rating_changes(session: Session, caller: Caller) -> tuple[RatingChange, ...]:
+    return _EXPORTED_CHANGES.items(session, caller.id, show_change)

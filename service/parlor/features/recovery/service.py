@@ -5,6 +5,7 @@ from datetime import timedelta
 from hashlib import sha256
 
 from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
 
 from parlor.api.http.inputs import invalid_request
 from parlor.api.routes.players import PlayerWithToken
@@ -15,6 +16,7 @@ from parlor.features.accounts.password_sign_in import PasswordSignIn, account_na
 from parlor.features.accounts.players import lock_caller, lock_player
 from parlor.features.accounts.schemas import MIN_PASSWORD_LENGTH
 from parlor.features.accounts.service import revoke_tokens
+from parlor.features.queries import PLAYER_ID
 from parlor.features.recovery.models import RecoveryCodeRow
 from parlor.runtime.limits import RateLimiter, Throttle
 from parlor.runtime.token_cache import Caller, TokenCache
@@ -83,10 +85,11 @@ class Recovery:
         raise Unauthorized("wrong_credentials", detail)
 
 
-def export_codes_left(caller: Caller, database: Database) -> int:
-    count = select(func.count()).where(RecoveryCodeRow.player_id == caller.id)
-    with database.reading() as session:
-        return session.scalars(count).one()
+_CODES_LEFT = select(func.count()).where(RecoveryCodeRow.player_id == PLAYER_ID)
+
+
+def export_codes_left(session: Session, caller: Caller) -> int:
+    return session.scalars(_CODES_LEFT, {"player": caller.id}).one()
 
 
 def _new_code() -> str:

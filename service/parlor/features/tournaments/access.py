@@ -10,7 +10,7 @@ from parlor.api.http.auth import Credential, no_token
 from parlor.errors import Forbidden, Missing
 from parlor.features.apps.auth import SCHEME, app_id_of, read_any_credential
 from parlor.features.apps.schemas import App
-from parlor.features.queries import export_rows
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.features.tournaments.entries import find_entry
 from parlor.features.tournaments.lifecycle import lock_tournament
 from parlor.features.tournaments.models import EntryRow, TournamentRow
@@ -87,24 +87,30 @@ def no_such_tournament() -> Missing:
     return Missing("tournament_not_found", "There is no such tournament, or it is not open to you.")
 
 
-def with_own_entry(player_id: str | None) -> Select[TournamentRow, EntryRow]:
+def with_own_entry(player_id: str) -> Select[TournamentRow, EntryRow]:
     """Tournaments, each with this player's entry or None."""
-    own = and_(EntryRow.tournament_id == TournamentRow.id, EntryRow.player_id == (player_id or ""))
+    own = and_(EntryRow.tournament_id == TournamentRow.id, EntryRow.player_id == player_id)
     return select(TournamentRow, EntryRow).outerjoin_from(TournamentRow, EntryRow, own)
 
 
-def entered_or_organised(player_id: str) -> list[ColumnElement[bool]]:
+def entered_or_organised(player_id: str, entered: Select[str]) -> list[ColumnElement[bool]]:
     """Two SQL conditions on tournaments. An array makes Postgres look each up by its key."""
-    entered = select(EntryRow.tournament_id).filter_by(player_id=player_id).correlate(None)
     return [
-        TournamentRow.id == any_(func.array(entered.scalar_subquery())),
+        TournamentRow.id == any_(func.array(entered.correlate(None).scalar_subquery())),
         TournamentRow.organiser_id == player_id,
     ]
 
 
-def export_tournaments(caller: Caller, database: Database) -> tuple[Tournament, ...]:
-    def show(tournament: TournamentRow, entry: EntryRow | None) -> Tournament:
-        return Visit(caller, tournament, entry).shown()
+def entered_by(player_id: str) -> Select[str]:
+    return select(EntryRow.tournament_id).filter_by(player_id=player_id)
 
-    theirs = with_own_entry(caller.id).where(or_(*entered_or_organised(caller.id)))
-    return export_rows(database, theirs, show, TournamentRow.created_at, TournamentRow.id)
+
+_EXPORTED = ExportQuery(
+    with_own_entry(PLAYER_ID).where(or_(*entered_or_organised(PLAYER_ID, entered_by(PLAYER_ID)))),
+    TournamentRow.created_at,
+    TournamentRow.id,
+)
+
+
+def export_tournaments(session: Session, caller: Caller) -> tuple[Tournament, ...]:
+    return _EXPORTED.items(session, caller.id, lambda *row: Visit(caller, *row).shown())

@@ -71,7 +71,12 @@ def enter(
         raise NotNow("tournament_full", "The tournament has no room for another entrant.")
     if settings.rate_limits == "on":
         _require_room(session, player_id)
-    entry = entry or EntryRow(tournament_id=tournament.id, number=number, player_id=player_id)
+    entry = entry or EntryRow(
+        tournament_id=tournament.id,
+        number=number,
+        player_id=player_id,
+        tournament_created_at=tournament.created_at,
+    )
     entry.status, entry.notice = "entered", None
     entry.entered_at = timestamps.to_datetime(timestamps.now())
     entry.rank = entry.rank or last_rank + 1  # Last, until the director next ranks everyone.

@@ -1,5 +1,6 @@
 """Making, finding, entering and running tournaments."""
 
+from collections.abc import Iterator
 from typing import get_args
 
 from sqlalchemy import ColumnElement, and_, func, select
@@ -8,7 +9,7 @@ from sqlalchemy.orm import Session
 from parlor import timestamps
 from parlor.api.http.auth import Player, no_token
 from parlor.api.http.blueprint import Routes
-from parlor.api.http.keyset import PAGING, newest_first
+from parlor.api.http.keyset import PAGING, newest_first, one_page
 from parlor.api.routes.games import game_named
 from parlor.api.routes.lobbies import CODES
 from parlor.errors import Missing, TooManyRequests
@@ -21,6 +22,7 @@ from parlor.features.tournaments.access import (
     NOT_FOUND,
     Organiser,
     Visit,
+    entered_by,
     entered_or_organised,
     visit,
     with_own_entry,
@@ -118,12 +120,8 @@ def list_tournaments(
     """
     if query.mine and not caller:
         raise no_token()
-    rows = with_own_entry(caller.id if caller else None)
-    rows = rows.where(TournamentRow.app_id == app_id_of(caller))
-    if query.game:
-        rows = rows.where(TournamentRow.game.in_({game.lower() for game in query.game}))
-    if query.status:
-        rows = rows.where(TournamentRow.status.in_(set(query.status)))
+    rows = with_own_entry(caller.id if caller else "")
+    rows = rows.where(TournamentRow.app_id == app_id_of(caller), *_filters(query))
     order, listed = (TournamentRow.created_at, TournamentRow.id), _listed_for(caller, query)
     with database.reading() as session:
         return newest_first(
@@ -131,12 +129,28 @@ def list_tournaments(
         )
 
 
+def _filters(query: TournamentFilters) -> Iterator[ColumnElement[bool]]:
+    if query.game:
+        yield TournamentRow.game.in_({game.lower() for game in query.game})
+    if query.status:
+        yield TournamentRow.status.in_(set(query.status))
+
+
+def _own(player_id: str, query: TournamentFilters) -> list[ColumnElement[bool]]:
+    """Only a page of the player's entries is read, however many they have."""
+    entered = entered_by(player_id)
+    if filters := list(_filters(query)):
+        entered = entered.join(TournamentRow).where(*filters)
+    order = (EntryRow.tournament_created_at, EntryRow.tournament_id)
+    return entered_or_organised(player_id, one_page(query, entered, order))
+
+
 def _listed_for(caller: App | Caller | None, query: TournamentFilters) -> list[ColumnElement[bool]]:
     """A tournament is listed if it meets any of these conditions, each of which has an index."""
     if isinstance(caller, App):
         statuses = each_value(TournamentRow.status, query.status)
         return [TournamentRow.organiser_id.is_(None)] if query.mine else statuses
-    own = entered_or_organised(caller.id) if caller else []
+    own = _own(caller.id, query) if caller else []
     statuses = each_value(TournamentRow.status, query.status or get_args(Status))
     return own if query.mine else [*own, *(and_(PUBLIC, status) for status in statuses)]
 

@@ -3,7 +3,7 @@
 from sqlalchemy import text
 from sqlalchemy.orm import Session
 
-from parlor.features.queries import delete_unlocked
+from parlor.features.queries import PLAYER_ID, deletion_of_unlocked
 from parlor.features.webhooks.models import DeliveryRow
 
 PLAYER_DELETED = "player_deleted"
@@ -23,6 +23,10 @@ def announce(session: Session, player_id: str) -> None:
     session.execute(_ANNOUNCE, {"player": player_id})
 
 
+_DELETE_THEIRS = deletion_of_unlocked(
+    DeliveryRow, DeliveryRow.player_id == PLAYER_ID, DeliveryRow.type != PLAYER_DELETED
+)
+
+
 def delete_deliveries(session: Session, player_id: str) -> bool:
-    theirs = DeliveryRow.player_id == player_id, DeliveryRow.type != PLAYER_DELETED
-    return delete_unlocked(session, DeliveryRow, *theirs)
+    return session.scalars(_DELETE_THEIRS, {"player": player_id}).one()
