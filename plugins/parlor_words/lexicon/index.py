@@ -47,8 +47,14 @@ class Index:
         self._by_count = {
             letter: _sets_by_limit(_counts(lines, letter)) for letter in reversed(RAREST_FIRST)
         }
+        self._letters_in_use = [item for item in self._by_count.items() if len(item[1]) > 1]
 
-    def up_to(self, ceiling: Tier) -> int:
+    def subset(self, found: int) -> "Index":
+        """An index of these words alone. Its sets are smaller, so its queries are quicker."""
+        by_tier = {tier: found & (self.up_to(tier) ^ self.up_to(tier - 1)) for tier in Tier}
+        return Index({word: tier for tier in Tier for word in self.words(by_tier[tier])})
+
+    def up_to(self, ceiling: int) -> int:
         return self._set_for(self._by_tier, ceiling)
 
     def no_longer_than(self, length: int) -> int:
@@ -67,7 +73,7 @@ class Index:
 
     def within(self, letters: str, among: int) -> int:
         """The words that need no other letters."""
-        for letter, sets in self._by_count.items():
+        for letter, sets in self._letters_in_use:
             if not among:
                 break
             count = letters.count(letter)

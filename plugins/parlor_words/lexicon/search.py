@@ -8,6 +8,9 @@ from typing import NamedTuple
 from parlor_words.lexicon.index import Index, Tier
 from parlor_words.lexicon.letters import letters_of
 
+_WORTH_AN_INDEX = 3000
+"""A new index of more words than this takes longer to build than it saves."""
+
 
 class Join(NamedTuple):
     """A word made of two table words, given by their places in the list, and more letters."""
@@ -27,10 +30,18 @@ class Search:
     def __init__(
         self, indexes: Sequence[Index], barred: frozenset[str], min_length: int, ceiling: Tier
     ) -> None:
-        self._barred = barred
+        self._barred, self._min_length, self._ceiling = barred, min_length, ceiling
         self._vocabularies = [
             (index, index.up_to(ceiling) & index.longer_than(min_length - 1)) for index in indexes
         ]
+
+    def narrowed_to(self, letters: str) -> "Search":
+        """For many searches among these letters. It finds the same words, but sooner."""
+        indexes = []
+        for index, among in self._vocabularies:
+            found = index.within(letters_of(letters), among)
+            indexes.append(index.subset(found) if found.bit_count() <= _WORTH_AN_INDEX else index)
+        return Search(indexes, self._barred, self._min_length, self._ceiling)
 
     def words(self, letters: str, longest: int | None = None) -> Iterator[str]:
         """Words made from some of these letters, and from at most `longest` of them."""

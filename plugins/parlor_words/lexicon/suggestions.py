@@ -25,7 +25,8 @@ def suggest(letters: str, limit: int, vocabularies: Iterable[Search]) -> list[Ph
     for search in vocabularies:
         if len(found) >= limit:
             break
-        steps = islice(_take_turns(_openings(letters, search, set())), _STEPS_A_VOCABULARY)
+        openings = _Phrases(letters, search).openings("".join(sorted(letters)))
+        steps = islice(_take_turns(openings), _STEPS_A_VOCABULARY)
         phrases = (tuple(sorted(phrase, key=_longest_first)) for phrase in steps if phrase)
         found |= dict.fromkeys(sorted(phrases, key=len))
     return list(found)[: max(limit, 0)]
@@ -42,24 +43,32 @@ def _take_turns(openings: Iterator[Attempts]) -> Attempts:
                 break
 
 
-def _openings(letters: str, search: Search, dead_ends: set[str]) -> Iterator[Attempts]:
-    """Some word must hold the rarest letter: for each that can, the phrases that it opens."""
-    rarest = next(letter for letter in RAREST_FIRST if letter in letters)
-    letters = "".join(sorted(letters))
-    for word in chain(search.growths(rarest, without(letters, rarest)), search.words(rarest)):
-        yield _completions(word, without(letters, word), search, dead_ends)
+class _Phrases:
+    """The search for one name's phrases in one vocabulary."""
 
+    def __init__(self, letters: str, search: Search) -> None:
+        self._search = search.narrowed_to(letters)
+        self._one_letter_words = set(self._search.words(letters, longest=1))
+        self._dead_ends: set[str] = set()
 
-def _completions(word: str, left: str, search: Search, dead_ends: set[str]) -> Attempts:
-    yield None if left else (word,)
-    if not left or left in dead_ends:
-        return
-    dead = True
-    for tail in chain.from_iterable(_openings(left, search, dead_ends)):
-        dead = dead and tail is None
-        yield tail and (word, *tail)
-    if dead:
-        dead_ends.add(left)
+    def openings(self, letters: str) -> Iterator[Attempts]:
+        """Some word must hold the rarest letter: for each that can, the phrases that it opens."""
+        rarest = min(letters, key=RAREST_FIRST.index)
+        for word in self._search.growths(rarest, without(letters, rarest)):
+            yield self._completions(word, without(letters, word))
+        if rarest in self._one_letter_words:
+            yield self._completions(rarest, without(letters, rarest))
+
+    def _completions(self, word: str, left: str) -> Attempts:
+        yield None if left else (word,)
+        if not left or left in self._dead_ends:
+            return
+        dead = True
+        for tail in chain.from_iterable(self.openings(left)):
+            dead = dead and tail is None
+            yield tail and (word, *tail)
+        if dead:
+            self._dead_ends.add(left)
 
 
 def _longest_first(word: str) -> tuple[int, str]:
