@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from parlor.sdk import Event, Game, Illegal, Move, action, refuses, score_line
+from parlor.sdk import Event, Game, Illegal, Move, Struct, action, refuses, score_line
 from parlor.sdk.actions import refusals_of
 from parlor.sdk.declaration import BadDeclaration, instantiate
 from parlor.sdk.narration import rebuild_event
@@ -24,6 +24,10 @@ class NeedsTarget:
 
 @dataclass(frozen=True)
 class Ambiguous:
+    last: Lay | View
+
+
+class AmbiguousStruct(Struct, frozen=True):
     last: Lay | View
 
 
@@ -51,6 +55,7 @@ def handler(name, example):
         ({"earlier_rules": (1,)}, "Mine.earlier_rules .* only versions below"),
         ({"options_type": NeedsTarget}, "NeedsTarget.target has no default. Give"),
         ({"state_type": Ambiguous}, "Ambiguous.last can't be read back .* Give it one type"),
+        ({"state_type": AmbiguousStruct}, "AmbiguousStruct.last can't be read back"),
         ({"teams": lambda self, seats, options: (0,)}, "Mine.teams gave .* one team number"),
         ({"lay": None}, "Mine has no action. Mark a method"),
         (handler("check", Knock()), "Mine.check is an action, .* Call the method `check_`"),

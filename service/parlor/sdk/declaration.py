@@ -127,13 +127,13 @@ def _check_shapes(game: AnyGame) -> None:
                 f"{game.options_type.__name__}.{option.name} has no default. Give every option "
                 "one, since a match may be created without options."
             )
-    for member in _fields_of(game.state_type):
+    for member, kind in _field_types(game.state_type).items():
         try:
-            if not isinstance(member.type, str):
-                msgspec.json.Decoder(member.type)
+            if not isinstance(kind, str):
+                msgspec.json.Decoder(kind)
         except TypeError as error:
             raise BadDeclaration(
-                f"{game.state_type.__name__}.{member.name} can't be read back from JSON: {error}. "
+                f"{game.state_type.__name__}.{member} can't be read back from JSON: {error}. "
                 "Give it one type, or one type and None."
             ) from error
 
@@ -153,6 +153,13 @@ def _check_decorated(shape: Any) -> None:
 
 def _fields_of(shape: Any) -> tuple[dataclasses.Field[Any], ...]:
     return dataclasses.fields(shape) if dataclasses.is_dataclass(shape) else ()
+
+
+def _field_types(shape: Any) -> dict[str, Any]:
+    """Of a dataclass or a `Struct`, by name. A dataclass's may be strings."""
+    if isinstance(shape, type) and issubclass(shape, msgspec.Struct):
+        return {each.name: each.type for each in msgspec.structs.fields(shape)}
+    return {each.name: each.type for each in _fields_of(shape)}
 
 
 def _signature(method: str) -> str:
