@@ -58,7 +58,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     middleware = RequestMiddleware(
         app.wsgi_app, Cors(settings.cors_origins), settings.trusted_proxies
     )
-    app.wsgi_app = middleware  # type: ignore[method-assign]
+    app.wsgi_app = middleware.serve  # type: ignore[method-assign]
     return app
 
 

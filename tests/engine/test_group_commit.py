@@ -4,7 +4,7 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from functools import partial
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 import gevent
 import pytest
@@ -67,7 +67,7 @@ def test_a_move_that_arrives_in_time_stands_though_its_batch_begins_after_the_de
 
 def test_a_batch_begins_while_answers_to_other_queries_keep_arriving():
     """psycopg waits for an answer through gevent's `select`, whose events go before all others."""
-    group_commit = GroupCommit(Catalogue(), Mock(), Mock(), Mock(), Mock())
+    group_commit = GroupCommit(Catalogue(), Mock(), MagicMock(), Mock(), Mock())
     decide = Mock(return_value=None)
     reading, answering = socket.socketpair()
     answering.send(b"An answer that is always ready.")

@@ -101,6 +101,13 @@ def test_http_1_0_gets_a_stream_unchunked_and_is_closed(either, connection):
     assert body.startswith(b"retry: 1000\n\nid: 1\n")
 
 
+def test_http_1_0_that_asks_to_keep_its_connection_is_told_that_it_may(connection):
+    for _ in range(2):
+        connection.sendall(b"GET /healthz HTTP/1.0\r\nConnection: keep-alive\r\n\r\n")
+        status, headers, _ = answer(connection)
+        assert (status, headers["Connection"]) == (200, "keep-alive")
+
+
 def test_a_header_with_an_underscore_does_not_pass_for_its_twin(connection):
     connection.sendall(b"GET /healthz HTTP/1.1\r\nHost: x\r\nX_Request_Id: forged\r\n\r\n")
     assert answer(connection)[1]["X-Request-Id"] != "forged"

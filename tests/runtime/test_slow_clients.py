@@ -97,7 +97,8 @@ def test_an_idle_connection_is_closed_and_a_waiting_one_is_not(database, toy):
         with connect(server) as silent, connect(server) as served:
             served.sendall(b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n\r\n")
             assert server.guest().ok("GET", "/v1/inbox?wait=2")["items"] == []
-            assert b"keep-alive" in served.recv(1000)
+            head = served.recv(1000)
+            assert head.startswith(b"HTTP/1.1 200") and b"Connection: close" not in head
             assert (silent.recv(1), served.recv(1)) == (b"", b"")
         assert server.anonymous.get("/healthz").is_success
 

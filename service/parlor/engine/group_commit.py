@@ -21,7 +21,8 @@ from parlor.errors import Unavailable
 from parlor.matches.catalogue import Catalogue
 from parlor.matches.log import Change
 from parlor.matches.record import Match
-from parlor.store.writer import Outcome, QueuedSwap, Writer
+from parlor.store.swap import Swap
+from parlor.store.writer import Outcome, Writer
 from parlor.wakeup import Wakeup
 
 GOOD_BATCH_SIZE = 32
@@ -46,10 +47,6 @@ class _QueuedStep(Struct, eq=False):
     """Moves that were waiting for the same match. They share the swap, so all commit or none."""
     snapshot: Snapshot | None = None
     outcome: Outcome = False
-
-    def finish(self, outcome: Outcome) -> None:
-        self.outcome = outcome
-        self.done.set()
 
 
 class GroupCommit:
@@ -83,13 +80,15 @@ class GroupCommit:
         self._work.set()
         try:
             queued.done.wait()
-            if isinstance(queued.outcome, Exception):
-                raise queued.outcome
-        except BaseException as error:
-            self._give_up(queued, error)
+        except BaseException:  # It was killed, and is about to lose the match's turn.
+            if queued in self._queue:
+                self._queue.remove(queued)
+            interrupted = Unavailable("match_busy", "The move was cut short. Try again.")
+            self._fail_following(queued, interrupted)
             raise
-        # Otherwise the following moves are still in the match's queue.
-        return self._committed(queued) if queued.outcome else None
+        if isinstance(queued.outcome, Exception):
+            raise queued.outcome
+        return queued.snapshot if queued.outcome else None
 
     def run(self) -> None:
         self._writer.try_to_connect()
@@ -104,7 +103,8 @@ class GroupCommit:
         self._decide(batch)
         swaps = self._encode(batch)
         self._prerenderer.start()
-        self._writer.write(swaps)
+        for queued, outcome in self._writer.write(swaps):
+            self._finish(queued, outcome)
         self._in_flight = len(batch) + len(self._queue)
 
     def _gather(self) -> None:
@@ -145,11 +145,11 @@ class GroupCommit:
             if step and step.pending is queued.pending and not needs_transaction(step.change):
                 queued.step = step
 
-    def _encode(self, batch: Sequence[_QueuedStep]) -> list[QueuedSwap]:
-        swaps = []
+    def _encode(self, batch: Sequence[_QueuedStep]) -> dict[_QueuedStep, Swap]:
+        swaps = {}
         for queued in batch:
             if not (step := queued.step):
-                queued.finish(False)
+                self._finish(queued, False)
                 continue
             change = step.change
             is_move = change.entry.cause.kind == "move" and not step.pending.timed
@@ -157,30 +157,38 @@ class GroupCommit:
             if waiting:
                 queued.following = decide_following(self._catalogue, step, waiting)
             try:
-                swaps.append(QueuedSwap(swap_for([step, *queued.following]), queued.finish))
+                queued.snapshot = Snapshot(change.match, change.entry)
+                swaps[queued] = swap_for([step, *queued.following])
             except Exception as error:
-                queued.finish(error)
+                self._finish(queued, error)
                 continue
-            queued.snapshot = Snapshot(change.match, change.entry)
             if is_move and not queued.following:
                 self._prerenderer.add(change, queued.snapshot)
         return swaps
 
-    def _committed(self, queued: _QueuedStep) -> Snapshot:
+    def _finish(self, queued: _QueuedStep, outcome: Outcome) -> None:
+        """If the swap was lost, the following moves stay in the match's queue."""
+        queued.done.set()
+        try:
+            if outcome is True:
+                self._committed(queued)
+        except Exception as error:
+            outcome = error
+        if isinstance(outcome, Exception):
+            self._fail_following(queued, outcome)
+        queued.outcome = outcome
+
+    def _committed(self, queued: _QueuedStep) -> None:
         assert queued.step and queued.snapshot
-        own = self._prerenderer.unless_stale(queued.snapshot)
-        self._on_commit(queued.step.change, own)
+        queued.snapshot = self._prerenderer.unless_stale(queued.snapshot)
+        self._on_commit(queued.step.change, queued.snapshot)
         for step in queued.following:
             snapshot = Snapshot(step.change.match, step.change.entry)
             self._match_queues.resolve(queued.match.id, step.pending, snapshot)
             self._on_commit(step.change, snapshot)
-        return own
 
-    def _give_up(self, queued: _QueuedStep, error: BaseException) -> None:
-        if queued in self._queue:  # Its greenlet was killed, and is about to lose the match's turn.
-            self._queue.remove(queued)
-        # These may have committed, so they must fail with this one and not be decided again.
+    def _fail_following(self, queued: _QueuedStep, error: Exception) -> None:
+        """They may have committed, so they must not be decided again."""
         for step in queued.following:
-            interrupted = Unavailable("match_busy", "The move was cut short. Try again.")
-            outcome = error if isinstance(error, Exception) else interrupted
-            self._match_queues.resolve(queued.match.id, step.pending, outcome)
+            self._match_queues.resolve(queued.match.id, step.pending, error)
+        queued.following = ()

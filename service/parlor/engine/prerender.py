@@ -45,6 +45,8 @@ class Prerenderer:
         for _, snapshot in moves:
             renderer.outline(snapshot)
         for move, snapshot in moves:
+            renderer.after_step(snapshot, move.entry.cause.seat)
+        for move, snapshot in moves:
             renderer.with_events(snapshot, move.entry.cause.seat)
         for move, snapshot in moves:
             for seat in self._feeds.streamed_seats(move.match.id):

@@ -20,14 +20,14 @@ def new_row(match: Match) -> NewMatch:
 def swap_for(steps: Sequence[DecidedStep]) -> Swap:
     """For steps that follow one another in one match."""
     before, after = steps[0].change.before, steps[-1].change.match
-    columns, entries = [], []
+    columns, entries, messages = [], [], []
     for step in steps:
-        columns.append(_columns(step))
+        columns.append(last := _columns(step))
+        messages.append(last.messages)
         entries.append(pack(step.change.entry))
-    last = columns[-1]
     last.expected_version, last.expected_step_id = before.version, before.step_id
     last.step_id = after.step_id
-    return Swap(after.id, columns, pack(after), entries)
+    return Swap(after.id, columns, pack(after), entries, " ".join(messages))
 
 
 def _columns(step: DecidedStep) -> StepColumns:

@@ -123,7 +123,7 @@ class Match(Struct, frozen=True, kw_only=True, omit_defaults=True):
         if self.status == "playing" and self.position:
             idle_at = max(self.active_at, self.position.deadline or 0) + self.idle_seconds
             # Nobody may play on once the seed has been published.
-            return min(idle_at, self.secret_until or idle_at)
+            return min(idle_at, self.secret_until) if self.secret_until else idle_at
         return None
 
     def is_secret(self, now: float) -> bool:

@@ -26,7 +26,10 @@ class Event:
         """The fields that this seat, or a spectator, may see."""
         own = viewer is not None and viewer == self.seat
         kind: Any = self.__class__
-        return {name: getattr(self, name) for name in visible_fields(kind, own)}
+        data = {}
+        for name in visible_fields(kind, own):
+            data[name] = getattr(self, name)
+        return data
 
 
 def private() -> Any:

@@ -47,9 +47,13 @@ class Referee:
     game: AnyGame
     terms: Terms
     sides: Sides = field(init=False)
+    _is_version_1: bool = field(init=False)
+    _call_seconds: float = field(init=False)
 
     def __post_init__(self) -> None:
-        seats = self.terms.seats
+        seats, chosen = self.terms.seats, self.terms.clock.call_seconds
+        self._is_version_1 = self.terms.referee_version == 1
+        self._call_seconds = self.game.call_seconds if chosen is None else chosen
         if self._is_version_1:
             self.sides = Sides(tuple(range(seats)))
         else:
@@ -168,15 +172,6 @@ class Referee:
         """The bots that are due, quickest first, with ties by lot."""
         lots = Random(self.terms.seed, f"order/{at.steps}").shuffled(at.bots_due(now))
         return sorted(lots, key=lambda seat: at.bots_ready[seat] or 0)
-
-    @property
-    def _is_version_1(self) -> bool:
-        return self.terms.referee_version == 1
-
-    @property
-    def _call_seconds(self) -> float:
-        chosen = self.terms.clock.call_seconds
-        return self.game.call_seconds if chosen is None else chosen
 
     def _table(self, at: AnyPosition, now: float) -> Table:
         return Table(self.terms.seats, now, Random(self.terms.seed, at.steps), self._call_seconds)

@@ -53,10 +53,8 @@ class Swap(Struct, frozen=True):
     steps: Sequence[StepColumns]
     record: bytes
     entries: Sequence[bytes]
-
-    @property
-    def messages(self) -> str:
-        return " ".join([step.messages for step in self.steps])
+    messages: str
+    """Those of all its steps."""
 
 
 class NewMatch(Struct, frozen=True):

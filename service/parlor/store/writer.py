@@ -1,12 +1,11 @@
 """Committing batches of swaps, on a connection of their own."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import psycopg
-from msgspec import Struct
 from psycopg.errors import DeadlockDetected, LockNotAvailable, UniqueViolation
 from sqlalchemy.exc import DBAPIError
 
@@ -26,17 +25,15 @@ SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off
 _TIMEOUT_SETTINGS = f"SET lock_timeout = '{SHARED_LOCK_TIMEOUT}'; SET statement_timeout = 0"
 
 
+K = TypeVar("K")
+
 Outcome = bool | Exception
 """True once a swap has committed, or False if it was lost."""
 
 
-class QueuedSwap(Struct):
-    swap: Swap
-    finish: Callable[[Outcome], object]
-    """It is called once, and must not block."""
-
-
 class Writer:
+    """Only one greenlet may use it."""
+
     def __init__(self, database: Database, resender: Resender) -> None:
         self._database = database
         self._resender = resender
@@ -48,11 +45,11 @@ class Writer:
         with suppress(psycopg.Error):  # If it is refused, readiness knows before the first move.
             self._connect()
 
-    def write(self, swaps: Iterable[QueuedSwap]) -> None:
-        """Commit them in as few statements as can hold them. Only one greenlet may call this."""
-        queue = deque(swaps)
+    def write(self, swaps: Mapping[K, Swap]) -> Iterator[tuple[K, Outcome]]:
+        """Commit them in as few statements as can hold them, and give each one's outcome."""
+        queue = deque(swaps.items())
         while queue:
-            self._commit(_next_batch(queue))
+            yield from self._commit(_next_batch(queue))
 
     def _mark_stale(self) -> None:
         """Another connection broke, so ours probably has too. The next batch opens a new one."""
@@ -65,25 +62,24 @@ class Writer:
         self._cursor = psycopg.RawCursor(connection)
         return self._cursor
 
-    def _commit(self, batch: list[QueuedSwap]) -> None:
+    def _commit(self, batch: Mapping[K, Swap]) -> Iterator[tuple[K, Outcome]]:
         try:
-            written = self._swap([queued.swap for queued in batch])
+            written = self._swap(list(batch.values()))
         except Exception as cause:
             error = cause
             if isinstance(cause, psycopg.Error):  # Callers handle SQLAlchemy's error classes.
                 error = DBAPIError.instance(None, None, cause, psycopg.Error)
             raced = isinstance(cause, UniqueViolation | DeadlockDetected)
             if len(batch) > 1 and (raced or not isinstance(error, OUTAGES)):
-                for queued in batch:  # One swap may be at fault, so each is tried alone.
-                    self._commit([queued])
+                for key, swap in batch.items():  # One swap may be at fault, so each is tried alone.
+                    yield from self._commit({key: swap})
                 return
             if not raced and not isinstance(cause, LockNotAvailable):
-                for queued in batch:
-                    queued.finish(error)
+                yield from ((key, error) for key in batch)
                 return
             written = set()
-        for queued in batch:
-            queued.finish(queued.swap.match_id in written)
+        for key, swap in batch.items():
+            yield key, swap.match_id in written
 
     def _swap(self, batch: list[Swap]) -> set[str]:
         if self._cursor and self._is_stale:
@@ -109,13 +105,13 @@ class Writer:
             raise
 
 
-def _next_batch(queue: deque[QueuedSwap]) -> list[QueuedSwap]:
+def _next_batch(queue: deque[tuple[K, Swap]]) -> dict[K, Swap]:
     """It ends before a second swap of one match, or when its messages fill one NOTIFY."""
-    batch: dict[str, QueuedSwap] = {}
+    batch: dict[str, tuple[K, Swap]] = {}
     bytes_left = MOST_BYTES
-    while queue and (swap := queue[0].swap).match_id not in batch:
+    while queue and (swap := queue[0][1]).match_id not in batch:
         bytes_left -= len(swap.messages) + 1
         if bytes_left < 0 and batch:
             break
         batch[swap.match_id] = queue.popleft()
-    return list(batch.values())
+    return dict(batch.values())

@@ -14,6 +14,7 @@ from flask import Flask, Request
 from werkzeug.exceptions import HTTPException
 
 from parlor.api.http.blueprint import OperationView
+from parlor.api.http.responses import Reply
 
 CACHED_ROUTES = 4096
 LONGEST_CACHED_PATH = 200
@@ -58,6 +59,8 @@ class Application(Flask):
         except Exception as error:
             with self.request_context(environ):
                 response = self.make_response(self.handle_user_exception(error))
+        if isinstance(response, Reply):
+            return response.start(start_response)
         return response(environ, start_response)
 
     def _find_operation(

@@ -19,7 +19,7 @@ class RequestMiddleware:
         self._cors = cors
         self._trusted_proxies = trusted_proxies
 
-    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def serve(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         began, method = time.perf_counter(), environ["REQUEST_METHOD"]
         request_id = begin_request(environ.get("HTTP_X_REQUEST_ID"))
         if self._trusted_proxies:

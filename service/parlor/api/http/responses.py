@@ -1,7 +1,7 @@
 """JSON responses."""
 
 from collections.abc import Iterable
-from wsgiref.types import StartResponse, WSGIEnvironment
+from wsgiref.types import StartResponse
 
 from flask import Response
 from msgspec import Struct
@@ -20,7 +20,7 @@ _STATUS_LINES = {status: f"{status} {words.upper()}" for status, words in HTTP_S
 
 
 class Reply(Struct):
-    """A whole JSON body, or none. It is a WSGI application, as a `Response` is, but costs less."""
+    """A whole JSON body, or none. It costs less to send than a `Response`."""
 
     body: bytes
     status: int
@@ -30,7 +30,8 @@ class Reply(Struct):
     def of(cls, value: object, status: int) -> "Reply":
         return cls(b"" if value is None else publish(value), status)
 
-    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def start(self, start_response: StartResponse) -> Iterable[bytes]:
+        """Answer a WSGI request."""
         headers = self.headers.copy()
         if self.body:
             headers += ("Content-Type", JSON), ("Content-Length", str(len(self.body)))

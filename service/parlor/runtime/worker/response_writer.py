@@ -62,8 +62,11 @@ class ResponseWriter:
         elif has_unknown_length:
             self._keep_alive = False  # In HTTP/1.0, only closing can mark the body's end.
         date = "" if "\ndate: " in lowercase else _date_header(int(time.time()))
-        connection = "keep-alive" if self._keep_alive else "close"
-        self._head = f"{head}\r\n{date}Connection: {connection}\r\n\r\n".encode("latin-1")
+        if not self._keep_alive:
+            head += "\r\nConnection: close"
+        elif not self._is_http_1_1:  # In HTTP/1.1 it goes without saying.
+            head += "\r\nConnection: keep-alive"
+        self._head = f"{head}\r\n{date}\r\n".encode("latin-1")
         return self._write
 
     def _write(self, part: bytes) -> None:

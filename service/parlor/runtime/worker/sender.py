@@ -39,9 +39,7 @@ class Sender:
         if data:
             self._unsent = data
             if not _queued:
-                # Two turns of the loop: one for a batch's requests, one for the streams they wake.
-                later = gevent.get_hub().loop.run_callback
-                later(later, _write_queued)
+                gevent.get_hub().loop.run_callback(_write_queued)
             _queued.append(self)
 
     def finish(self) -> None:
