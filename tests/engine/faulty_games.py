@@ -1,6 +1,7 @@
 """Plugins that misbehave, and a later edition of one."""
 
 import os
+from asyncio import CancelledError
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -27,7 +28,9 @@ class BadAction(Toy):
 
     @action(Lay(card=7))
     def lay(self, state, seat, move, table):
-        """Lay any card but 99."""
+        """Lay any card but 98 or 99."""
+        if move.card == 98:
+            raise CancelledError  # It is not an `Exception`.
         return breakdown(state) if move.card == 99 else super().lay(state, seat, move, table)
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from parlor.engine.group_commit import GroupCommit
 from parlor.engine.queues import PendingStep
+from parlor.errors import Unavailable
 from parlor.matches.catalogue import Catalogue
 from tests.harness import eventually, refused
 from tests.harness.slow_commits import slow_commits
@@ -49,17 +50,21 @@ def test_a_refused_move_does_not_keep_the_others_from_sharing_a_commit(node):
     assert len(node.sql(commits, [first[0]["id"], last[0]["id"]])) == 1
 
 
-def test_a_move_that_arrives_in_time_stands_though_its_batch_begins_after_the_deadline(node):
+@pytest.mark.parametrize(
+    ("game", "people", "action", "status"),
+    [("anagrams", 2, "draw", "playing"), ("anagram-solitaire", 1, "give-up", "finished")],
+)
+def test_a_move_in_time_stands_though_its_batch_begins_late(node, game, people, action, status):
     tables = []
 
     def prepare():
-        tables.append(node.table("anagrams", clock={"turn_seconds": SLOW_SECONDS - 0.5}))
-        return [move(*tables[0])]
+        tables.append(node.table(game, people, clock={"turn_seconds": SLOW_SECONDS - 0.5}))
+        return [move(*tables[0], action)]
 
     [response] = behind_a_slow_batch(node, prepare)
     assert response.status_code == 200
     match, after = tables[0][0], response.json()
-    assert after["version"] == match["version"] + 1
+    assert (after["version"], after["status"]) == (match["version"] + 1, status)
     times = (after["updated_at"], match["deadline"], after["server_time"])
     judged_at, deadline, committed_by = map(datetime.fromisoformat, times)
     assert judged_at < deadline < committed_by
@@ -67,7 +72,7 @@ def test_a_move_that_arrives_in_time_stands_though_its_batch_begins_after_the_de
 
 def test_a_batch_begins_while_answers_to_other_queries_keep_arriving():
     """psycopg waits for an answer through gevent's `select`, whose events go before all others."""
-    group_commit = GroupCommit(Catalogue(), Mock(), MagicMock(), Mock(), Mock())
+    group_commit = GroupCommit(Catalogue(), Mock(), MagicMock(), Mock(), Mock(), Mock())
     decide = Mock(return_value=None)
     reading, answering = socket.socketpair()
     answering.send(b"An answer that is always ready.")
@@ -86,3 +91,15 @@ def test_a_batch_begins_while_answers_to_other_queries_keep_arriving():
         gevent.killall(greenlets)
         reading.close()
         answering.close()
+
+
+def test_a_fault_in_the_loop_fails_its_batch_and_strands_no_request(monkeypatch):
+    writer = Mock(**{"write.side_effect": ZeroDivisionError})
+    queues = Mock(**{"waiting.return_value": []})
+    group_commit = GroupCommit(Catalogue(), queues, writer, Mock(), Mock(), Mock())
+    monkeypatch.setattr("parlor.engine.group_commit.swap_for", Mock())
+    monkeypatch.setattr("parlor.engine.group_commit.needs_transaction", lambda change: False)
+    loop = gevent.spawn(pytest.raises, ZeroDivisionError, group_commit.run)
+    with pytest.raises(Unavailable, match="cut short"), gevent.Timeout(5):
+        group_commit.write(Mock(), Mock(), Mock())
+    loop.get(timeout=5)

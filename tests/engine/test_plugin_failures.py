@@ -57,6 +57,7 @@ def test_an_action_that_raises_changes_nothing(house):
     assert len(again) <= 1  # A move that fails on a cached match is judged on a fresh one.
     assert line["request_id"] == response.headers["X-Request-Id"]
     assert line["error"].endswith("KeyError")
+    assert refused(players[0].attempt(match, "lay", {"card": 98})) == (500, "game_failed")
     assert players[0].read(match)["version"] == match["version"]
     assert play_out(match, players)["status"] == "finished"
 

@@ -40,7 +40,7 @@ def decide_following(
         keys.append(pending.key)
         try:
             step = None if pending.timed else decide_step(catalogue, match, pending, now)
-        except Exception:
+        except BaseException:  # Whatever a game raises, its own request meets it again.
             continue
         if not step or step.pending is not pending or needs_transaction(step.change):
             break

@@ -16,7 +16,7 @@ from parlor.engine.prerender import Prerenderer
 from parlor.engine.queues import DecidedStep, MatchQueues, PendingStep
 from parlor.engine.rows import swap_for
 from parlor.engine.snapshot import Snapshot
-from parlor.engine.transactions import needs_transaction
+from parlor.engine.transactions import StepTransactions, needs_transaction
 from parlor.errors import Unavailable
 from parlor.matches.catalogue import Catalogue
 from parlor.matches.log import Change
@@ -37,8 +37,8 @@ MOST_FOLLOWING_MOVES = 8
 class _QueuedStep(Struct, eq=False):
     match: Match
     pending: PendingStep
-    arrived_at: float
-    """A move is judged at this time, so waiting for a batch can't make it late."""
+    queued_at: float
+    """A move is judged at this time, so that its wait for the batch is not counted against it."""
     context: Context
     """The request's, so that a game's failure is logged with the request's id."""
     done: Wakeup
@@ -46,34 +46,36 @@ class _QueuedStep(Struct, eq=False):
     following: Sequence[DecidedStep] = ()
     """Moves that were waiting for the same match. They share the swap, so all commit or none."""
     snapshot: Snapshot | None = None
-    outcome: Outcome = False
+    outcome: Outcome | None = None
 
 
 class GroupCommit:
-    """For steps that need no transaction. Its callers must have the match's turn."""
+    """Its callers must have the match's turn."""
 
     def __init__(
         self,
         catalogue: Catalogue,
         queues: MatchQueues,
         writer: Writer,
+        transactions: StepTransactions,
         prerenderer: Prerenderer,
         on_commit: Callable[[Change, Snapshot], object],
     ) -> None:
         self._catalogue, self._match_queues, self._writer = catalogue, queues, writer
-        self._prerenderer, self._on_commit = prerenderer, on_commit
+        self._transactions, self._prerenderer = transactions, prerenderer
+        self._on_commit = on_commit
         self._queue: list[_QueuedStep] = []
         self._work = Wakeup()
         self._in_flight = 0
-        """How many steps the last batch had, together with those that queued behind it."""
+        """How many swaps the last batch had, together with those that queued behind it."""
 
     def write(
         self, match: Match, pending: PendingStep, step: DecidedStep | None = None
     ) -> Snapshot | None:
         """Return after the commit. None if the swap was lost.
 
-        Without a `step`, the batch decides it. The result is then also None, and nothing is
-        written, if it is refused, needs a transaction, or must come after a deadline's step.
+        Without a `step`, the batch decides it. If it is then refused, or must come after a
+        deadline's step, nothing is written, and the result is None too.
         """
         queued = _QueuedStep(match, pending, timestamps.now(), copy_context(), Wakeup(), step)
         self._queue.append(queued)
@@ -83,12 +85,15 @@ class GroupCommit:
         except BaseException:  # It was killed, and is about to lose the match's turn.
             if queued in self._queue:
                 self._queue.remove(queued)
-            interrupted = Unavailable("match_busy", "The move was cut short. Try again.")
-            self._fail_following(queued, interrupted)
+            self._fail_following(queued, _cut_short())
             raise
         if isinstance(queued.outcome, Exception):
             raise queued.outcome
-        return queued.snapshot if queued.outcome else None
+        if queued.outcome:
+            return queued.snapshot
+        if queued.step and needs_transaction(queued.step.change):  # As a winning move does.
+            return self._transactions.write(queued.step)
+        return None
 
     def run(self) -> None:
         self._writer.try_to_connect()
@@ -100,12 +105,18 @@ class GroupCommit:
 
     def _write_batch(self) -> None:
         batch, self._queue = self._queue[:LARGEST_BATCH], self._queue[LARGEST_BATCH:]
-        self._decide(batch)
-        swaps = self._encode(batch)
-        self._prerenderer.start()
-        for queued, outcome in self._writer.write(swaps):
-            self._finish(queued, outcome)
-        self._in_flight = len(batch) + len(self._queue)
+        try:
+            self._decide(batch)
+            swaps = self._encode(batch)
+            self._prerenderer.start()
+            for queued, outcome in self._writer.write(swaps):
+                self._finish(queued, outcome)
+        except BaseException:
+            for queued in batch:
+                if queued.outcome is None:
+                    self._finish(queued, _cut_short())
+            raise
+        self._in_flight = len(swaps) + len(self._queue)
 
     def _gather(self) -> None:
         """Larger batches are cheaper: a statement costs about as much as four of its steps.
@@ -138,24 +149,26 @@ class GroupCommit:
                 continue
             try:
                 step = queued.context.run(
-                    decide_step, self._catalogue, queued.match, queued.pending, queued.arrived_at
+                    decide_step, self._catalogue, queued.match, queued.pending, queued.queued_at
                 )
-            except Exception:
+            except BaseException:  # Whatever a game raises, it must not end this loop.
                 continue  # Its request meets the same error when it decides the step again.
-            if step and step.pending is queued.pending and not needs_transaction(step.change):
+            if step and step.pending is queued.pending:
                 queued.step = step
 
     def _encode(self, batch: Sequence[_QueuedStep]) -> dict[_QueuedStep, Swap]:
         swaps = {}
         for queued in batch:
-            if not (step := queued.step):
+            if not (step := queued.step) or needs_transaction(step.change):
                 self._finish(queued, False)
                 continue
             change = step.change
             is_move = change.entry.cause.kind == "move" and not step.pending.timed
             waiting = is_move and self._match_queues.waiting(change.match.id, MOST_FOLLOWING_MOVES)
             if waiting:
-                queued.following = decide_following(self._catalogue, step, waiting)
+                queued.following = queued.context.run(
+                    decide_following, self._catalogue, step, waiting
+                )
             try:
                 queued.snapshot = Snapshot(change.match, change.entry)
                 swaps[queued] = swap_for([step, *queued.following])
@@ -168,7 +181,7 @@ class GroupCommit:
 
     def _finish(self, queued: _QueuedStep, outcome: Outcome) -> None:
         """If the swap was lost, the following moves stay in the match's queue."""
-        queued.done.set()
+        queued.done.set()  # It wakes once this loop waits, ahead of the streams that are set next.
         try:
             if outcome is True:
                 self._committed(queued)
@@ -192,3 +205,7 @@ class GroupCommit:
         for step in queued.following:
             self._match_queues.resolve(queued.match.id, step.pending, error)
         queued.following = ()
+
+
+def _cut_short() -> Unavailable:
+    return Unavailable("match_busy", "The move was cut short. Try again.")

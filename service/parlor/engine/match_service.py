@@ -57,10 +57,10 @@ class MatchService:
         self._repository = repository
         self._queues = MatchQueues()
         self._feeds = feeds
-        self.group_commit = GroupCommit(
-            catalogue, self._queues, writer, prerenderer, self._committed
-        )
         self._transactions = StepTransactions(database, self._committed)
+        self.group_commit = GroupCommit(
+            catalogue, self._queues, writer, self._transactions, prerenderer, self._committed
+        )
         self.effects = self._transactions.effects
         self.watchers: list[Callable[[Change], object]] = []
         """Each is called after every step that this worker commits, and must not block."""
@@ -105,10 +105,11 @@ class MatchService:
 
         Before refusing one, the caller must reload.
         """
-        # A batch decides moves more cheaply. But a refused one would hold up those behind it.
-        if pending.is_move and not self._queues.waiting(match.id, 1):
-            return self.group_commit.write(match, pending)
         try:
+            # A move is left for its batch to decide, which is cheaper, unless others are waiting
+            # for this match. If it were then refused, they would have waited for nothing.
+            if pending.is_move and not self._queues.waiting(match.id, 1):
+                return self.group_commit.write(match, pending)
             snapshot = self._attempt(Snapshot(match), pending, None)
         except Refusal:
             return None

@@ -51,7 +51,7 @@ class plugin_errors:
             return
         if isinstance(error, PluginTimeout):
             _suspended_until[self._game.id, self._call] = time.monotonic() + SUSPENSION_SECONDS
-        elif isinstance(error, Refusal) or not isinstance(error, Exception | SystemExit):
+        elif isinstance(error, Refusal | KeyboardInterrupt):
             return
         log.error("The game %s failed", self._game.id, exc_info=error, extra=IN_PLUGIN)
         raise GameFailed(self._game.id, error) from error

@@ -7,11 +7,11 @@ from their matches may take longer, so any worker can lease that row and carry o
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
-import gevent
 from gevent.pool import Pool
 from sqlalchemy import Interval, bindparam, func, update
 from sqlalchemy.dialects.postgresql import insert
@@ -73,6 +73,8 @@ class Eraser:
         self._services = services
         # All of a worker's deletions share it, so they leave most connections to other requests.
         self._batches = Pool(min(BATCHES_AT_ONCE, max(database.pool_size // 3, 1)))
+        self._outliving_requests = Pool(1)
+        """One deletion may go on without a pause when its request returns. Others queue again."""
         self.loop = LeaseLoop(
             _JOB_NAME, self._claim, self._resume, concurrency=1, poll_seconds=POLL_SECONDS
         )
@@ -84,8 +86,11 @@ class Eraser:
                 return
             queue_erasure(session, player_id, delay=LEASE)
         # The job is committed, so if this fails, some worker will finish it.
-        work = gevent.spawn(run_job, _JOB_NAME, self._work, player_id)
-        work.join(REQUEST_SECONDS)
+        if self._outliving_requests.full():
+            run_job(_JOB_NAME, partial(self._work, seconds=REQUEST_SECONDS), player_id)
+        else:
+            work = partial(run_job, _JOB_NAME, self._work, player_id)
+            self._outliving_requests.spawn(copy_context().run, work).join(REQUEST_SECONDS)
 
     def _claim(self, most: int) -> list[str]:
         leased = self._database.run(_LEASE.returning(ErasureRow.player_id), {"most": most})
@@ -106,9 +111,9 @@ class Eraser:
         self._call([each.sign_out for each in self._erasures], session, player_id)
         return True
 
-    def _work(self, player_id: str) -> None:
+    def _work(self, player_id: str, seconds: float = LEASE.total_seconds() / 2) -> None:
         """Work until the player is gone, or until the time is up, and then give up the lease."""
-        until = time.monotonic() + LEASE.total_seconds() / 2
+        until = time.monotonic() + seconds
         player = Person(player_id, DELETED_NAME, "")
         while time.monotonic() < until:
             with self._database.transaction() as session:

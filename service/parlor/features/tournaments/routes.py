@@ -137,7 +137,7 @@ def _filters(query: TournamentFilters) -> Iterator[ColumnElement[bool]]:
 
 
 def _own(player_id: str, query: TournamentFilters) -> list[ColumnElement[bool]]:
-    """Only a page of the player's entries is read, however many they have."""
+    """The player's entries are read in order, only until a page of them has met the filters."""
     entered = entered_by(player_id)
     if filters := list(_filters(query)):
         entered = entered.join(TournamentRow).where(*filters)
