@@ -9,7 +9,7 @@ from parlor_words.lexicon.index import Index, Tier
 from parlor_words.lexicon.letters import letters_of
 
 _WORTH_AN_INDEX = 3000
-"""A new index of more words than this takes longer to build than it saves."""
+"""With more words than this, the whole index is kept, so that little time goes on building."""
 
 
 class Join(NamedTuple):

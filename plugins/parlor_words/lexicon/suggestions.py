@@ -22,10 +22,11 @@ def suggest(letters: str, limit: int, vocabularies: Iterable[Search]) -> list[Ph
     found: dict[Phrase, None] = {}
     if not 0 < len(letters) <= MOST_LETTERS:
         return []
+    letters = "".join(sorted(letters))  # So that a dead end is known by its letters alone.
     for search in vocabularies:
         if len(found) >= limit:
             break
-        openings = _Phrases(letters, search).openings("".join(sorted(letters)))
+        openings = _Phrases(letters, search).openings(letters)
         steps = islice(_take_turns(openings), _STEPS_A_VOCABULARY)
         phrases = (tuple(sorted(phrase, key=_longest_first)) for phrase in steps if phrase)
         found |= dict.fromkeys(sorted(phrases, key=len))

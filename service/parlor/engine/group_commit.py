@@ -163,8 +163,10 @@ class GroupCommit:
                 self._finish(queued, False)
                 continue
             change = step.change
-            is_move = change.entry.cause.kind == "move" and not step.pending.timed
-            waiting = is_move and self._match_queues.waiting(change.match.id, MOST_FOLLOWING_MOVES)
+            can_batch = change.entry.cause.kind == "move" and not step.pending.timed
+            waiting = can_batch and self._match_queues.waiting(
+                change.match.id, MOST_FOLLOWING_MOVES
+            )
             if waiting:
                 queued.following = queued.context.run(
                     decide_following, self._catalogue, step, waiting
@@ -175,7 +177,7 @@ class GroupCommit:
             except Exception as error:
                 self._finish(queued, error)
                 continue
-            if is_move and not queued.following:
+            if can_batch and not queued.following:
                 self._prerenderer.add(change, queued.snapshot)
         return swaps
 

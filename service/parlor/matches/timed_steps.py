@@ -42,7 +42,7 @@ def next_due(match: Match, bots_asked_at: float = -math.inf) -> float | None:
 def has_clock(match: Match) -> bool:
     """Whether it has a deadline or a bot. While it has neither, a move only delays its expiry."""
     position = match.position
-    return bool(position and (position.turn_ends or position.game_deadline or any(position.bots)))
+    return bool(position and (position.deadline or any(position.bots)))
 
 
 def has_bots_due(match: Match, now: float) -> bool:

@@ -28,9 +28,7 @@ _NOT_BEING_DELETED = (
     .outerjoin(AppPlayerRow)
     .where(~exists().where(ErasureRow.player_id == PlayerRow.id))
 )
-_PLAYER = _NOT_BEING_DELETED.where(
-    PlayerRow.app_id == bindparam("app"), PlayerRow.id == bindparam("player")
-)
+_PLAYER = _NOT_BEING_DELETED.where(PlayerRow.app_id == bindparam("app"), PlayerRow.id == PLAYER_ID)
 
 
 def create_app(session: Session, name: str) -> AppRow:

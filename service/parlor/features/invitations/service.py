@@ -31,7 +31,7 @@ from parlor.store.players import lock_players
 
 INVITATIONS = Throttle("invitations", burst=30, seconds=20)
 
-_TO_PLAYER = select(InvitationRow).filter_by(match_id=bindparam("match"), to_id=bindparam("player"))
+_TO_PLAYER = select(InvitationRow).filter_by(match_id=bindparam("match"), to_id=PLAYER_ID)
 _PENDING = (
     select(InvitationRow)
     .filter_by(match_id=any_key_in("matches"), status="pending")

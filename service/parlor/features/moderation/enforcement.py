@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from msgspec.structs import replace
-from sqlalchemy import bindparam, delete, exists, func, select, text
+from sqlalchemy import delete, exists, func, select, text
 from sqlalchemy.orm import Session
 
 from parlor.engine.leases import LeaseLoop, lease_statement
@@ -20,7 +20,7 @@ from parlor.errors import Missing, Unavailable, UnreadableMatch
 from parlor.features.interface import Installed
 from parlor.features.moderation.models import EnforcementRow, LockedNameRow
 from parlor.features.privacy.steps import withdraw
-from parlor.features.queries import person_of
+from parlor.features.queries import PLAYER_ID, person_of
 from parlor.matches.catalogue import Catalogue
 from parlor.matches.log import Cause, Change, side_step
 from parlor.matches.record import Match, Person
@@ -43,13 +43,13 @@ _QUEUE = text("""
 INSERT INTO enforcements (player_id, due_at) VALUES (:player, now() + :delay)
 ON CONFLICT (player_id) DO UPDATE SET due_at = excluded.due_at
 """)
-_THEIRS = select(MemberRow.match_id).filter_by(player_id=bindparam("player"))
+_THEIRS = select(MemberRow.match_id).filter_by(player_id=PLAYER_ID)
 _WHAT_TO_ENFORCE = select(
     PlayerRow,
     IS_BANNED,
     exists().where(LockedNameRow.player_id == PlayerRow.id),
     func.array(_THEIRS.where(MemberRow.open).scalar_subquery()),
-).where(PlayerRow.id == bindparam("player"))
+).where(PlayerRow.id == PLAYER_ID)
 _RECENT_MATCHES = (
     _THEIRS.add_columns(MemberRow.ended_stepped_at)
     .order_by(MemberRow.created_at.desc())

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from typing import cast
 
-from sqlalchemy import bindparam, delete, func, select, text
+from sqlalchemy import delete, func, select, text
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
@@ -35,7 +35,7 @@ DELETE FROM banned_logins WHERE player_hash = :player_hash OR login_hash = ANY(:
 _ANY_BARRED = text(
     "SELECT true FROM banned_logins WHERE login_hash = ANY(:logins) AND ends_at > now()"
 )
-_PLAYER = select(PlayerRow, IS_BANNED).where(PlayerRow.id == bindparam("player"))
+_PLAYER = select(PlayerRow, IS_BANNED).where(PlayerRow.id == PLAYER_ID)
 
 
 def impose(session: Session, player: PlayerRow, wanted: NewSanction) -> Sanction:

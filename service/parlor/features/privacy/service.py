@@ -24,6 +24,7 @@ from parlor.features.interface import Installed
 from parlor.features.privacy import queries
 from parlor.features.privacy.models import ErasureRow
 from parlor.features.privacy.steps import DELETED_NAME, anonymise, withdraw
+from parlor.features.queries import PLAYER_ID
 from parlor.matches.catalogue import Catalogue
 from parlor.matches.record import Person
 from parlor.runtime.services import Services
@@ -46,12 +47,10 @@ _JOB_NAME = "Deleting a player"
 _LEASE = lease_statement(ErasureRow.player_id, ErasureRow.leased_until, func.now() + LEASE)
 _QUEUE = (
     insert(ErasureRow)
-    .values(
-        player_id=bindparam("player"), leased_until=func.now() + bindparam("delay", type_=Interval)
-    )
+    .values(player_id=PLAYER_ID, leased_until=func.now() + bindparam("delay", type_=Interval))
     .on_conflict_do_nothing()
 )
-_RENAME = update(PlayerRow).filter_by(id=bindparam("player")).values(name=DELETED_NAME)
+_RENAME = update(PlayerRow).filter_by(id=PLAYER_ID).values(name=DELETED_NAME)
 
 
 def queue_erasure(session: Session, player_id: str, delay: timedelta = timedelta()) -> None:
