@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from tests.harness import refused
+from tests.harness import Server, refused
 from tests.harness.floors import offer, open_floor, queued
 
 
@@ -76,11 +76,13 @@ def test_turns_taken_in_one_swap_give_their_notices_in_order(node):
     assert [notice["data"]["version"] - match["version"] for notice in notices] == [1, 3, 5]
 
 
-def test_they_land_though_the_writers_connection_died_while_idle(node):
-    match, players = open_floor(node, 4)
+def test_they_land_though_the_writers_connection_died_while_idle(database):
+    """It has a database of its own, or the shared servers' writers would be cut off too."""
     cut = """SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
              WHERE datname = current_database() AND starts_with(query, 'CALL swap_steps')"""
-    offers = [offer(player, match) for player in players]
-    replies = queued(node, match, *offers, meanwhile=partial(node.sql, cut))
-    assert [each.status_code for each in replies] == [200] * 4
-    assert commits(node, match) == [1, 3]
+    with Server(database) as node:
+        match, players = open_floor(node, 4)
+        offers = [offer(player, match) for player in players]
+        replies = queued(node, match, *offers, meanwhile=partial(node.sql, cut))
+        assert [each.status_code for each in replies] == [200] * 4
+        assert commits(node, match) == [1, 3]

@@ -11,6 +11,7 @@ def test_every_node_shows_who_follows_a_match(server, other_server):
     with bo.stream(f"/v1/matches/{match['id']}/stream?presence=true") as watching:
         changes = (data["connected"] for name, _, data in watching if name == "presence")
         assert next(changes) == [1]
+        eventually(lambda: connected(bo.on(other_server), match)[1])  # Bo has been announced.
         with ada.on(other_server).stream(match):
             assert next(changes) == [0, 1]
             assert connected(bo, match) == [True, True, None]
