@@ -44,6 +44,10 @@ DEDICATED_CONNECTIONS = 2
 """The listener and the writer each keep one, outside the pool but within `pool_size`."""
 SHORTAGE_SECONDS = 10
 """How long a node counts as short of disk space or connections after Postgres last said so."""
+RUNS_BEFORE_PREPARING = 1
+MOST_PREPARED = 500
+"""On each connection. psycopg's default of 100 is too few: it would forget a statement of a less
+common route before its next run, and Postgres would have to plan it every time."""
 
 _DIALECT = "postgresql+psycopg://"
 # psycopg gives no SQLSTATE for an error while connecting, so only the text tells this one.
@@ -152,8 +156,9 @@ class Database:
             callback()
 
     def prepare_if_safe(self, connection: psycopg.Connection[Any]) -> None:
-        """Let psycopg prepare the statements that it runs often, unless there may be a pooler."""
-        connection.prepare_threshold = 5 if self.has_own_sessions else None
+        """Let psycopg prepare the statements that it repeats, unless there may be a pooler."""
+        connection.prepare_threshold = RUNS_BEFORE_PREPARING if self.has_own_sessions else None
+        connection.prepared_max = MOST_PREPARED
 
     def statement_failed(self, error: BaseException) -> None:
         if isinstance(error, DiskFull):
