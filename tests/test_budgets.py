@@ -1,14 +1,16 @@
 """What one player, and one address, can cost a node."""
 
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from parlor.errors import TooManyRequests
 from parlor.runtime import limits, shared_table
-from parlor.runtime.limits import Budget, RateLimiter
+from parlor.runtime.limits import Budget, RateLimiter, Throttle
 from parlor.settings import Settings
+from parlor.store.database import Database
 from tests.harness import Client, Server, eventually, refused
 from tests.harness.operating import MANUAL
 
@@ -105,3 +107,13 @@ def test_searching_is_refused_past_its_budget_for_that_caller_alone(node):
         responses = list(pool.map(lambda n: search(stranger, n), range(64)))
     assert {response.status_code for response in responses} == {200, 429}
     assert search(at_address(Client(node.url), "192.0.2.14"), 0).is_success
+
+
+def test_many_tries_at_once_share_their_allowance_with_single_ones(database):
+    limiter, throttle = RateLimiter(Settings(), Database(database)), Throttle("tries", 3, 3600)
+    limiter.throttle(throttle, "ada")
+    allowed = limiter.throttle_many(throttle, Counter(ada=5, bo=3, cy=1))
+    assert allowed == Counter(ada=2, bo=3, cy=1)
+    assert limiter.throttle_many(throttle, Counter(ada=1, bo=1, cy=1)) == Counter(cy=1)
+    with pytest.raises(TooManyRequests):
+        limiter.throttle(throttle, "bo")

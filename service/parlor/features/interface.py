@@ -16,6 +16,7 @@ from typing import Any
 from sqlalchemy import ColumnElement
 
 from parlor.api.http.blueprint import Routes
+from parlor.features.cleanup import CleanupPart
 from parlor.matches.record import Match
 from parlor.sdk import Event
 from parlor.store.models import Base
@@ -23,30 +24,29 @@ from parlor.store.models import Base
 
 @dataclass(frozen=True, kw_only=True)
 class Erasure:
-    """How a feature takes part in deleting a player. The functions run in this order.
+    """How a feature takes part in deleting a player.
 
-    Each starts with `(session, player_id)`, and may be called again after a failure. A table with
-    a cascading foreign key to `players` needs none of them, since the player's row goes last.
+    A table with a cascading foreign key to `players` needs nothing here, since the player's row
+    goes last. Anything here may be run again after a failure.
     """
 
-    announce: Callable[..., None] | None = None
-    """Queues word of the deletion, while the player's rows can still be read."""
+    sign_out: Sequence[CleanupPart] = ()
+    """Removes whatever lets the player in, or queues word of the deletion. It commits before
+    the request is answered."""
 
-    sign_out: Callable[..., None] | None = None
-    """Removes whatever lets the player in. It commits before the request is answered."""
+    release: Sequence[CleanupPart] = ()
+    """Removes rows that could still seat the player, or that name them in someone else's data.
 
-    release: Callable[..., bool] | None = None
-    """Deletes rows that could still seat the player, and returns whether all of them went.
-
-    It runs under the player's lock, so it must skip locked rows and not wait for them: see
-    `queries.deletion_of_unlocked`. It is called until it returns true.
+    It runs under the player's lock, so it must not wait for a row whose holder may be waiting for
+    that lock: see `deletion_of_unlocked`. It is run again until nothing is left.
     """
 
     find_matches: Callable[..., Sequence[str]] | None = None
-    """Also takes `limit`. Returns the ids of matches in which the feature holds their data."""
+    """Called with `(session, player_id, limit)`. Returns the ids of matches in which the feature
+    holds their data."""
 
     erase_in_matches: Callable[..., None] | None = None
-    """Also takes `match_ids`. Removes the player's data from those matches."""
+    """Called with `(session, player_id, match_ids)`, to remove their data from those matches."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -128,9 +128,8 @@ class Feature:
 
     erasure: Erasure = Erasure()
 
-    on_ban: Callable[..., bool] | None = None
-    """Called with `(session, player_id)` once a player is banned, to remove what could still seat
-    them. It has the same contract as `Erasure.release`, and is often the same function."""
+    on_ban: Sequence[CleanupPart] = ()
+    """Removes what could still seat a banned player. It is run as `Erasure.release` is."""
 
     app_settings: Mapping[str, AppSetting] = field(default_factory=dict)
     """Members of an app's settings, by name."""

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Select, bindparam, func, select, true, tuple_
+from sqlalchemy import ColumnElement, Select, bindparam, select, tuple_
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from parlor.errors import Missing
 from parlor.matches.record import Person
 from parlor.matches.views import encoded
 from parlor.store.database import AnyRow
-from parlor.store.expiry import unlocked_deletion
-from parlor.store.models import Base, PlayerRow
+from parlor.store.models import PlayerRow
 
 Item = TypeVar("Item")
 
@@ -74,11 +73,3 @@ class ExportQuery:
                 return
             session.close()  # It takes a connection again for its next statement.
             page = self._first_page.where(tuple_(*self._order) < rows[-1][self._key_start :])
-
-
-def deletion_of_unlocked(table: type[Base], *conditions: ColumnElement[bool]) -> Select[bool]:
-    """Deletes the matching rows that no other transaction has locked. Gives whether all went."""
-    deleted = unlocked_deletion(table, *conditions).returning(true()).cte()
-    count = select(func.count())
-    found = count.select_from(table).where(*conditions).scalar_subquery()
-    return select(count.select_from(deleted).scalar_subquery() >= found)

@@ -4,6 +4,7 @@ A bucket is stored as one number: the time at which it will be full again.
 """
 
 import time
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -11,21 +12,26 @@ from sqlalchemy import text
 
 from parlor.errors import TooManyRequests
 from parlor.runtime.shared_table import SharedTable
+from parlor.sdk.wire import pack
 from parlor.settings import Settings
 from parlor.store.database import Database
 
 _REQUEST_BURST_SECONDS = 3
 
+# It counts one try for each name, and gives those that are refused, with their waits.
 _TAKE = text("""
 WITH clock AS (SELECT CAST(extract(epoch FROM now()) AS float8) AS now),
-taken AS (
-    INSERT INTO throttles AS t SELECT :key, now + :seconds FROM clock
+wanted AS (
+    SELECT who, :name || ':' || who AS key FROM json_array_elements_text(CAST(:names AS json)) who
+), taken AS (
+    INSERT INTO throttles AS t SELECT key, now + :seconds FROM clock, wanted
     ON CONFLICT (key) DO UPDATE
     SET clear_at = greatest(t.clear_at + :seconds, excluded.clear_at)
-    WHERE t.clear_at <= excluded.clear_at - :seconds + :slack RETURNING true
+    WHERE t.clear_at <= excluded.clear_at - :seconds + :slack RETURNING key
 )
-SELECT coalesce((SELECT clear_at - now - :slack FROM throttles WHERE key = :key), :seconds)
-FROM clock WHERE NOT EXISTS (SELECT FROM taken)
+SELECT who, coalesce(
+    (SELECT clear_at - now - :slack FROM throttles WHERE key = wanted.key), :seconds)
+FROM clock, wanted WHERE key NOT IN (SELECT key FROM taken)
 """)
 
 
@@ -121,10 +127,24 @@ class RateLimiter:
 
     def throttle(self, throttle: Throttle, who: str) -> None:
         """Call it outside any transaction, since a try that is later refused must count too."""
-        if not self._on:
-            return
-        slack = (throttle.burst - 1) * throttle.seconds
-        bucket = {"key": f"{throttle.name}:{who}", "seconds": throttle.seconds, "slack": slack}
-        for (wait,) in self._database.run(_TAKE, bucket):
+        for wait in self._take(throttle, [who]).values():
             detail = f"Too many {throttle.name}. Try again later."
             raise TooManyRequests("rate_limited", detail, retry_after=max(wait, 1))
+
+    def throttle_many(self, throttle: Throttle, tries: Counter[str]) -> Counter[str]:
+        """How many of each one's tries are allowed. It takes as many queries as the most tries."""
+        allowed: Counter[str] = Counter()
+        while asking := tries - allowed:
+            refused = self._take(throttle, asking)
+            allowed.update(asking.keys() - refused.keys())
+            tries = Counter({who: tries[who] for who in asking if who not in refused})
+        return allowed
+
+    def _take(self, throttle: Throttle, names: Collection[str]) -> dict[str, float]:
+        """The names are locked in order, so that two callers can't deadlock."""
+        if not self._on:
+            return {}
+        slack = (throttle.burst - 1) * throttle.seconds
+        bucket = {"name": throttle.name, "seconds": throttle.seconds, "slack": slack}
+        refused = self._database.run(_TAKE, bucket | {"names": pack(sorted(names)).decode()})
+        return {row[0]: row[1] for row in refused}

@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from parlor.cli import main
+from parlor.features.cleanup import ROWS_PER_TRY
 from parlor.features.privacy.service import MATCHES_PER_BATCH
 from parlor.features.queries import EXPORT_PAGE_ROWS
 from tests.harness import at_once, eventually, refused
@@ -207,3 +208,16 @@ def test_a_history_longer_than_one_batch_is_erased(server):
     gone(server, ada)
     assert tables_holding(server, ada.id, name) == []
     assert len(items(bo, "/v1/matches", mine=True, limit=100)) == MATCHES_PER_BATCH + 1
+
+
+def test_more_rows_than_one_try_deletes_are_all_erased(server):
+    backend = Backend(server)
+    ada, bo = backend.player(), backend.player()
+    server.sql(
+        "INSERT INTO notices (player_id, app_id, type, data) SELECT %s, %s, 'friend_request',"
+        " jsonb_build_object('by', %s::text) FROM generate_series(0, %s)",
+        *(bo.id, backend.app_id, ada.id, ROWS_PER_TRY),
+    )
+    ada.ok("DELETE", "/v1/me")
+    gone(server, ada)
+    assert items(bo, "/v1/inbox") == []

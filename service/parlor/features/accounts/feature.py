@@ -8,5 +8,5 @@ FEATURE = Feature(
     routes=[routes],
     services=[PlayerService, PasswordSignIn],
     exports={"username": service.export_username, "tokens": service.export_tokens},
-    erasure=Erasure(sign_out=service.sign_out),
+    erasure=Erasure(sign_out=service.SIGN_OUT),
 )

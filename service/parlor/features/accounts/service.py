@@ -47,9 +47,7 @@ def export_tokens(session: Session, caller: Caller) -> tuple[Token, ...]:
     return _EXPORTED_TOKENS.items(session, caller.id, partial(show_token, caller.token_id))
 
 
-_DELETE_ACCOUNT = delete(AccountRow).filter_by(player_id=PLAYER_ID)
-
-
-def sign_out(session: Session, player_id: str, tokens: TokenCache) -> None:
-    session.connection().execute(_DELETE_ACCOUNT, {"player": player_id})
-    revoke_tokens(session, tokens, player_id)
+SIGN_OUT = (
+    delete(AccountRow).filter_by(player_id=PLAYER_ID),
+    delete(TokenRow).filter_by(player_id=PLAYER_ID, parent_id=None),
+)

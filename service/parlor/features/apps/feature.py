@@ -15,5 +15,5 @@ FEATURE = Feature(
         "open_signup": AppSetting(store=service.set_open_signup, show=service.is_signup_open)
     },
     exports={"external_id": service.export_external_id},
-    erasure=Erasure(sign_out=service.free_external_id),
+    erasure=Erasure(sign_out=[service.FREE_EXTERNAL_ID]),
 )

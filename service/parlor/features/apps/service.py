@@ -93,8 +93,4 @@ def export_external_id(session: Session, caller: Caller) -> str | None:
     return session.scalar(_EXTERNAL_ID, {"player": caller.id})
 
 
-_FREE_EXTERNAL_ID = delete(AppPlayerRow).filter_by(player_id=PLAYER_ID)
-
-
-def free_external_id(session: Session, player_id: str) -> None:
-    session.connection().execute(_FREE_EXTERNAL_ID, {"player": player_id})
+FREE_EXTERNAL_ID = delete(AppPlayerRow).filter_by(player_id=PLAYER_ID)

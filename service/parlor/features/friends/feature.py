@@ -14,5 +14,5 @@ FEATURE = Feature(
         "friend_accepted": "{by} accepted your friend request",
     },
     exports={"friends": service.export_friends},
-    on_ban=service.drop_requests_from,
+    on_ban=[service.DROP_REQUESTS],
 )

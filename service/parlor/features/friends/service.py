@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import get_args
 
-from sqlalchemy import ColumnElement, Select, Text, bindparam, func, select, text, tuple_
+from sqlalchemy import ColumnElement, Select, Text, bindparam, delete, func, select, text, tuple_
 from sqlalchemy.orm import Session
 
 from parlor.features.blocks.service import BlockWatchers, blocks
@@ -37,10 +37,11 @@ _SET_STATUS = text("""
 INSERT INTO friends (player_id, other_id, status) VALUES (:player, :other, :status)
 ON CONFLICT (player_id, other_id) DO UPDATE SET status = excluded.status, since = now()
 """)
-_DROP_REQUESTS = text("""
-DELETE FROM friends
-WHERE player_id = :player AND status = 'sent' OR other_id = :player AND status = 'received'
-""")
+DROP_REQUESTS = delete(FriendRow).where(
+    (FriendRow.player_id == PLAYER_ID) & (FriendRow.status == "sent")
+    | (FriendRow.other_id == PLAYER_ID) & (FriendRow.status == "received")
+)
+"""A banned player's requests go. Their friendships stay, since a ban may end."""
 
 
 def friend_ids(player_id: ColumnElement[str]) -> Select[str]:
@@ -125,12 +126,6 @@ def _both_sides(
 
 def _set_status(session: Session, player_id: str, other_id: str, status: str) -> None:
     session.execute(_SET_STATUS, {"player": player_id, "other": other_id, "status": status})
-
-
-def drop_requests_from(session: Session, player_id: str) -> bool:
-    """A banned player's requests go. Their friendships stay, since a ban may end."""
-    session.execute(_DROP_REQUESTS, {"player": player_id})
-    return True
 
 
 _EXPORTED = ExportQuery(friends_to_show(PLAYER_ID), FriendRow.other_id)

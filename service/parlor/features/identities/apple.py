@@ -21,6 +21,7 @@ from parlor.features.identities.models import AppleGrantRow, ProviderRow
 from parlor.features.identities.providers import APPLE
 from parlor.features.outbox.guard import guard_of
 from parlor.features.outbox.sending import LOOK_UP_SECONDS, REQUEST_SECONDS, NoAnswer, Target
+from parlor.features.queries import PLAYER_ID
 from parlor.ids import new_id
 from parlor.settings import Settings
 from parlor.store.database import Database, after_commit
@@ -37,6 +38,12 @@ CLIENT_SECRET_SECONDS = 300
 MAX_BYTES = 64 * 1024
 
 _LEASE = lease_statement(AppleGrantRow.id, AppleGrantRow.due_at, func.now() + LEASE)
+# A due time that is already set may be a worker's lease on the exchange, so it stays.
+_QUEUE_REVOCATION = (
+    update(AppleGrantRow)
+    .filter_by(player_id=PLAYER_ID)
+    .values(player_id=None, due_at=func.coalesce(AppleGrantRow.due_at, func.now()))
+)
 
 
 class _Reply(msgspec.Struct):
@@ -75,10 +82,7 @@ class AppleGrants:
 
     def revoke(self, session: Session, player_id: str) -> None:
         """Queue the revocation of the player's grants, which then no longer name the player."""
-        # A due time that is already set may be a worker's lease on the exchange, so it stays.
-        due_at = func.coalesce(AppleGrantRow.due_at, func.now())
-        theirs = update(AppleGrantRow).filter_by(player_id=player_id).returning(AppleGrantRow.id)
-        if session.scalars(theirs.values(player_id=None, due_at=due_at)).all():
+        if session.connection().execute(_QUEUE_REVOCATION, {"player": player_id}).rowcount:
             after_commit(session, self.loop.poll_in)
 
     def _claim(self, most: int) -> list[AppleGrantRow]:

@@ -13,7 +13,7 @@ FEATURE = Feature(
     jobs=[run_apple_grants],
     expiring_rows={UsedIdTokenRow: older_than(UsedIdTokenRow.expires_at, days=1)},
     exports={"identities": service.export_identities},
-    erasure=Erasure(sign_out=service.sign_out),
+    erasure=Erasure(sign_out=[service.UNLINK_ALL, service.revoke_apple_grants]),
     app_settings={
         "providers": AppSetting(store=providers.store_providers, show=providers.show_providers)
     },

@@ -107,11 +107,10 @@ def export_identities(session: Session, caller: Caller) -> tuple[Identity, ...]:
     return tuple(map(show_identity, session.scalars(_EXPORTED, {"player": caller.id})))
 
 
-_UNLINK_ALL = delete(IdentityRow).filter_by(player_id=PLAYER_ID)
+UNLINK_ALL = delete(IdentityRow).filter_by(player_id=PLAYER_ID)
 
 
-def sign_out(session: Session, player_id: str, apple: AppleGrants) -> None:
-    session.connection().execute(_UNLINK_ALL, {"player": player_id})
+def revoke_apple_grants(session: Session, player_id: str, apple: AppleGrants) -> None:
     apple.revoke(session, player_id)
 
 

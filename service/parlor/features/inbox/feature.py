@@ -9,5 +9,5 @@ FEATURE = Feature(
     services=[InboxSubscribers, NoticeDetails],
     notice_types=["matched"],
     exports={"notices": service.export_notices},
-    erasure=Erasure(release=service.delete_notices_from),
+    erasure=Erasure(release=[service.DELETE_NOTICES_BY]),
 )

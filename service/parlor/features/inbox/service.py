@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, cast
 
-from sqlalchemy import Select, select, text
+from sqlalchemy import Select, literal_column, select
 from sqlalchemy.orm import Session
 
 from parlor.engine.match_service import MatchService
 from parlor.engine.snapshot import Snapshot
+from parlor.features.cleanup import deletion_of_unlocked
 from parlor.features.inbox.details import NoticeDetails
 from parlor.features.inbox.schemas import Notice, NoticeData
 from parlor.features.queries import PLAYER_ID, ExportQuery
@@ -77,8 +78,8 @@ def export_notices(session: Session, caller: Caller, details: NoticeDetails) -> 
     return tuple(notices)
 
 
-def delete_notices_from(session: Session, player_id: str) -> bool:
-    """Delete the notices in other inboxes that tell of something this player did."""
-    theirs = text("DELETE FROM notices WHERE data ? 'by' AND data ->> 'by' = :player")
-    session.execute(theirs, {"player": player_id})
-    return True
+# Written out, not bound, so that a prepared statement can still use the index on `by`.
+DELETE_NOTICES_BY = deletion_of_unlocked(
+    NoticeRow, literal_column("data ? 'by'"), literal_column("data ->> 'by'") == PLAYER_ID
+)
+"""The notices in other inboxes that tell of something this player did."""

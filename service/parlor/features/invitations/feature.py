@@ -18,6 +18,6 @@ FEATURE = Feature(
         "declined": "{by} declined your invitation",
     },
     exports={"invitations": service.export_invitations},
-    erasure=Erasure(release=service.delete_invitations),
-    on_ban=service.delete_invitations,
+    erasure=Erasure(release=service.DELETE_INVITATIONS),
+    on_ban=service.DELETE_INVITATIONS,
 )

@@ -11,10 +11,11 @@ from parlor.engine.match_service import MatchService
 from parlor.engine.repository import MatchRepository
 from parlor.engine.snapshot import Snapshot
 from parlor.features.blocks.service import require_not_blocked
+from parlor.features.cleanup import deletion_of_unlocked
 from parlor.features.inbox.service import notify
 from parlor.features.invitations.models import InvitationRow
 from parlor.features.invitations.schemas import Invitation, show_invitation
-from parlor.features.queries import PLAYER_ID, ExportQuery, deletion_of_unlocked, find_player
+from parlor.features.queries import PLAYER_ID, ExportQuery, find_player
 from parlor.ids import new_id
 from parlor.matches import lobby
 from parlor.matches.catalogue import Catalogue
@@ -186,15 +187,18 @@ _WAITING_CHALLENGES = (
     .filter_by(to_id=PLAYER_ID, status="pending")
     .where(InvitationRow.is_challenge)
 )
-_DELETE_THEIRS = deletion_of_unlocked(InvitationRow, sent_or_received(PLAYER_ID))
 
 
-def delete_invitations(session: Session, player_id: str, matches: MatchService) -> bool:
-    """For a player who is deleted or banned. The challenges that wait for them are cancelled.
+def _cancel_challenges_to(session: Session, player_id: str, matches: MatchService) -> None:
+    """It is done after the commit, because a match can't be locked while a player is.
 
-    That is done after the commit, because a match can't be locked while a player is. If it fails,
-    the lobby expires as any other does.
+    If it fails, the lobby expires as any other does.
     """
-    for match_id in session.scalars(_WAITING_CHALLENGES, {"player": player_id}):
+    for match_id in session.connection().scalars(_WAITING_CHALLENGES, {"player": player_id}):
         after_commit(session, partial(matches.change, match_id, partial(_cancel_lobby, "declined")))
-    return session.scalars(_DELETE_THEIRS, {"player": player_id}).one()
+
+
+DELETE_INVITATIONS = (
+    _cancel_challenges_to,
+    deletion_of_unlocked(InvitationRow, sent_or_received(PLAYER_ID)),
+)

@@ -13,6 +13,6 @@ FEATURE = Feature(
     notice_types=["ticket_expired"],
     push_texts={"ticket_expired": "Nobody was found to play with"},
     exports={"tickets": service.export_tickets},
-    erasure=Erasure(release=service.delete_tickets),
-    on_ban=service.delete_tickets,
+    erasure=Erasure(release=[service.DELETE_TICKETS]),
+    on_ban=[service.DELETE_TICKETS],
 )

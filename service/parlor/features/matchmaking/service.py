@@ -8,10 +8,11 @@ from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from parlor.api.http.options import options_of
+from parlor.features.cleanup import deletion_of_unlocked
 from parlor.features.matchmaking import attendance
 from parlor.features.matchmaking.models import WAITING, TicketRow
 from parlor.features.matchmaking.schemas import NewTicket, Ticket, show_ticket
-from parlor.features.queries import PLAYER_ID, ExportQuery, deletion_of_unlocked
+from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.features.ratings.models import RatingRow
 from parlor.features.ratings.skill import Skill
 from parlor.ids import new_id
@@ -85,8 +86,4 @@ def export_tickets(session: Session, caller: Caller) -> tuple[Ticket, ...]:
     return _EXPORTED.items(session, caller.id, show_ticket)
 
 
-_DELETE_THEIRS = deletion_of_unlocked(TicketRow, TicketRow.player_id == PLAYER_ID)
-
-
-def delete_tickets(session: Session, player_id: str) -> bool:
-    return session.scalars(_DELETE_THEIRS, {"player": player_id}).one()
+DELETE_TICKETS = deletion_of_unlocked(TicketRow, TicketRow.player_id == PLAYER_ID)

@@ -17,6 +17,7 @@ from sqlalchemy.orm import Session
 from parlor.engine.leases import LeaseLoop, lease_statement
 from parlor.engine.match_service import MatchService
 from parlor.errors import Missing, Unavailable, UnreadableMatch
+from parlor.features.cleanup import Cleanup
 from parlor.features.interface import Installed
 from parlor.features.moderation.models import EnforcementRow, LockedNameRow
 from parlor.features.privacy.steps import withdraw
@@ -71,7 +72,7 @@ class Enforcer:
         services: Services,
     ) -> None:
         self._database, self._catalogue, self._matches = database, catalogue, matches
-        self._features, self._services = installed.features, services
+        self._on_ban = Cleanup(services, *(feature.on_ban for feature in installed.features))
         self.loop = LeaseLoop(
             "Enforcing a sanction", self._claim, self._run_job, concurrency=1, poll_seconds=5
         )
@@ -99,8 +100,7 @@ class Enforcer:
                 return True
             row, banned, renamed, open_ids = found
             player = person_of(row)
-            hooks = [each.on_ban for each in self._features if each.on_ban and banned]
-            results = [self._services.bind(hook)(session, player_id) for hook in hooks]
+            results = [not banned or self._on_ban.run(session, player_id)]
         if renamed:
             self._rename_seats(player, open_ids)
         for match_id in open_ids if banned else ():

@@ -24,7 +24,7 @@ FEATURE = Feature(
         "sanction": sanctions.export_sanction,
         "name_locked": sanctions.export_name_locked,
     },
-    erasure=Erasure(release=reports.erase_reporter),
+    erasure=Erasure(release=[reports.ERASE_REPORTER]),
     vet_name=sanctions.vet_name,
     vet_sign_in=sanctions.vet_sign_in,
 )

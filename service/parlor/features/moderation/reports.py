@@ -98,12 +98,7 @@ def export_reports(session: Session, caller: Caller) -> tuple[Report, ...]:
     return _EXPORTED.items(session, caller.id, show_report)
 
 
-_ERASE_REPORTER = (
+ERASE_REPORTER = (
     update(ReportRow).filter_by(reporter_id=PLAYER_ID).values(reporter_id=None, reason=None)
 )
-
-
-def erase_reporter(session: Session, player_id: str) -> bool:
-    """Their reports stay, because the evidence in them is another player's."""
-    session.connection().execute(_ERASE_REPORTER, {"player": player_id})
-    return True
+"""Their reports stay, because the evidence in them is another player's."""

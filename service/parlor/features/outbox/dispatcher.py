@@ -12,7 +12,20 @@ from datetime import timedelta
 from typing import Generic, TypeVar
 
 from msgspec import to_builtins
-from sqlalchemy import Interval, Update, bindparam, func, select, update
+from sqlalchemy import (
+    Boolean,
+    Interval,
+    Text,
+    Update,
+    bindparam,
+    case,
+    column,
+    func,
+    literal_column,
+    select,
+    update,
+)
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Session
 
 from parlor import timestamps
@@ -66,7 +79,7 @@ class Dispatcher(ABC, Generic[Endpoint, Delivery]):
     def __init__(
         self, database: Database, endpoints: type[Endpoint], deliveries: type[Delivery]
     ) -> None:
-        self._database, self._endpoints, self._deliveries = database, endpoints, deliveries
+        self._database, self._endpoints = database, endpoints
         first_due = select(func.min(deliveries.due_at)).where(
             PENDING, deliveries.endpoint_id == endpoints.id
         )
@@ -77,7 +90,11 @@ class Dispatcher(ABC, Generic[Endpoint, Delivery]):
             endpoints.disabled_at.is_(None),
             first_due.scalar_subquery() <= func.now(),
         ).returning(endpoints)
-        self._record_attempt = _attempt_statement(deliveries)
+        due = select(deliveries).filter_by(endpoint_id=bindparam("endpoint"))
+        due = due.where(PENDING, deliveries.due_at <= func.now()).order_by(deliveries.due_at)
+        # The limit is written out, not bound, so that Postgres can keep one plan.
+        self._due = due.limit(literal_column(str(self.batch_size)))
+        self._record_batch = _recording_statement(endpoints, deliveries)
         self.loop = LeaseLoop(
             type(self).__name__,
             self._claim,
@@ -96,23 +113,19 @@ class Dispatcher(ABC, Generic[Endpoint, Delivery]):
 
     def _send_batch(self, endpoint: Endpoint) -> None:
         """If this fails, the lease runs out and the same deliveries are sent again."""
-        table = self._deliveries
-        due = select(table).filter_by(endpoint_id=endpoint.id).where(PENDING)
-        due = due.where(table.due_at <= func.now()).order_by(table.due_at).limit(self.batch_size)
         with self._database.reading() as session:
-            deliveries = session.scalars(due).all()
+            deliveries = session.scalars(self._due, {"endpoint": endpoint.id}).all()
         sent_at = timestamps.to_datetime(timestamps.now())
         outcomes = self.send(endpoint, deliveries)
         attempts = [
-            {f"own_{name}": getattr(delivery, name) for name in table.key_names()}
+            delivery.key
             | _delivery_after(delivery, outcome, Attempt(sent_at, outcome.status, outcome.error))
             for delivery, outcome in zip(deliveries, outcomes, strict=True)
         ]
-        with self._database.transaction() as session:
-            leased = update(self._endpoints).filter_by(id=endpoint.id, free_at=endpoint.free_at)
-            session.execute(leased.values(_endpoint_after(outcomes)))
-            if attempts:
-                session.connection().execute(self._record_attempt, attempts)
+        lease = {"endpoint": endpoint.id, "leased_until": endpoint.free_at}
+        self._database.run(
+            self._record_batch, lease | _endpoint_after(outcomes) | {"tried": attempts}
+        )
         self.loop.poll_in(0)
 
 
@@ -128,24 +141,37 @@ def _endpoint_after(outcomes: Sequence[Outcome]) -> dict[str, object]:
     working = any(each.succeeded for each in outcomes)
     pause: float = SECONDS_AFTER_FAILED_BATCH if failing and not working else 0
     pause = max([pause, *map(_requested_wait, outcomes)])
-    columns: dict[str, object] = {"free_at": func.now() + timedelta(seconds=pause)}
-    if any(each.endpoint_gone for each in outcomes):
-        columns["disabled_at"] = func.now()
-    return columns
+    is_gone = any(each.endpoint_gone for each in outcomes)
+    return {"pause": timedelta(seconds=pause), "is_gone": is_gone}
 
 
-def _attempt_statement(table: type[DeliveryBase]) -> Update:
-    """Its parameters are `_delivery_after`'s, and the row's key with `own_` before each name."""
-    key: dict[str, object] = {name: bindparam(f"own_{name}") for name in table.key_names()}
-    due_again_at = func.now() + bindparam("wait", type_=Interval)
-    return (
-        update(table)
-        .filter_by(**key)
+def _recording_statement(endpoints: type[EndpointBase], deliveries: type[DeliveryBase]) -> Update:
+    """It ends the endpoint's lease, unless another worker has it by now, and logs the attempts.
+
+    `tried` has a row for each delivery: its key, and what `_delivery_after` gives.
+    """
+    release = (
+        update(endpoints)
+        .filter_by(id=bindparam("endpoint"), free_at=bindparam("leased_until"))
         .values(
-            attempts=bindparam("logged"),
-            status=func.coalesce(bindparam("final_status"), table.status),
-            due_at=func.coalesce(due_again_at, table.due_at),
+            free_at=func.now() + bindparam("pause", type_=Interval),
+            disabled_at=case(
+                (bindparam("is_gone", type_=Boolean), func.now()), else_=endpoints.disabled_at
+            ),
         )
+    )
+    tried, is_tried = deliveries.listed_in(
+        "tried", column("logged", JSONB), column("final_status", Text), column("wait", Interval)
+    )
+    return (
+        update(deliveries)
+        .where(is_tried)
+        .values(
+            attempts=tried.c.logged,
+            status=func.coalesce(tried.c.final_status, deliveries.status),
+            due_at=func.coalesce(func.now() + tried.c.wait, deliveries.due_at),
+        )
+        .add_cte(release.cte())
     )
 
 
@@ -159,8 +185,8 @@ def _delivery_after(
         return {"logged": logged, "final_status": status, "wait": None}
     scheduled = RETRY_SECONDS[len(delivery.attempts)] * random.uniform(0.8, 1.2)
     postponed = min(outcome.postpone or 0, RETRY_SECONDS[-1])
-    wait = timedelta(seconds=max(scheduled, postponed, _requested_wait(outcome)))
-    return {"logged": logged, "final_status": None, "wait": wait}
+    wait = max(scheduled, postponed, _requested_wait(outcome))
+    return {"logged": logged, "final_status": None, "wait": f"{wait:f} seconds"}
 
 
 def _requested_wait(outcome: Outcome) -> float:

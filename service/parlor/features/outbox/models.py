@@ -3,7 +3,18 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, inspect, text
+from sqlalchemy import (
+    BigInteger,
+    ColumnClause,
+    ColumnElement,
+    TableValuedAlias,
+    and_,
+    bindparam,
+    column,
+    func,
+    inspect,
+    text,
+)
 from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -48,8 +59,27 @@ class DeliveryBase(Base):
     def id(self) -> str:
         return f"{self.endpoint_id}_{self.notice_id}"
 
+    @property
+    def key(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self._key_names()}
+
     @classmethod
-    def key_names(cls) -> list[str]:
+    def listed_in(
+        cls, parameter: str, *more: ColumnClause[Any]
+    ) -> tuple[TableValuedAlias, ColumnElement[bool]]:
+        """A parameter's list of `key`s as rows, and the condition that joins them to this table.
+
+        Each item may have `more` columns. The statement's text is the same for any number of items,
+        so Postgres can keep its plan.
+        """
+        key = {name: getattr(cls, name) for name in cls._key_names()}
+        columns = [column(name, each.type) for name, each in key.items()]
+        items = func.jsonb_to_recordset(bindparam(parameter, type_=JSONB))
+        rows = items.table_valued(*columns, *more).render_derived(with_types=True)
+        return rows, and_(*(each == rows.c[name] for name, each in key.items()))
+
+    @classmethod
+    def _key_names(cls) -> list[str]:
         """The attributes of the primary key, to which a subclass may add."""
         mapper = inspect(cls)
-        return [mapper.get_property_by_column(column).key for column in mapper.primary_key]
+        return [mapper.get_property_by_column(each).key for each in mapper.primary_key]

@@ -31,13 +31,13 @@ ORDER BY id FOR NO KEY UPDATE
 _DELETE_MEMBERS = text("""
 DELETE FROM members WHERE match_id = ANY(:match_ids) AND player_id = :player_id
 """)
-_DELETE_REPLIES = text("""
-DELETE FROM idempotency_keys
-WHERE reply IS NOT NULL AND ids_in(reply) @> ARRAY[CAST(:player_id AS text)]
-""")
 _DELETE_PLAYER = text("""
 WITH inbox AS (DELETE FROM notices WHERE player_id = :player_id),
-    own_keys AS (DELETE FROM idempotency_keys WHERE owner = :player_id)
+    own_keys AS (DELETE FROM idempotency_keys WHERE owner = :player_id),
+    replies AS (
+        DELETE FROM idempotency_keys
+        WHERE reply IS NOT NULL AND ids_in(reply) @> ARRAY[CAST(:player_id AS text)]
+            AND owner <> :player_id)
 DELETE FROM players WHERE id = :player_id
 """)
 
@@ -84,5 +84,4 @@ def delete_player(session: Session, player_id: str) -> None:
 
     Tables with a foreign key to `players` lose their rows by cascade.
     """
-    session.execute(_DELETE_REPLIES, {"player_id": player_id})
     session.execute(_DELETE_PLAYER, {"player_id": player_id})

@@ -20,6 +20,7 @@ from sqlalchemy.orm import Session
 from parlor.engine.leases import LeaseLoop, lease_statement, run_job
 from parlor.engine.match_service import MatchService
 from parlor.errors import Missing, UnreadableMatch
+from parlor.features.cleanup import Cleanup
 from parlor.features.interface import Installed
 from parlor.features.privacy import queries
 from parlor.features.privacy.models import ErasureRow
@@ -28,6 +29,7 @@ from parlor.features.queries import PLAYER_ID
 from parlor.matches.catalogue import Catalogue
 from parlor.matches.record import Person
 from parlor.runtime.services import Services
+from parlor.runtime.token_cache import TokenCache
 from parlor.sdk import Refusal
 from parlor.store.database import Database
 from parlor.store.models import PlayerRow
@@ -66,10 +68,13 @@ class Eraser:
         matches: MatchService,
         installed: Installed,
         services: Services,
+        tokens: TokenCache,
     ) -> None:
         self._database, self._catalogue, self._matches = database, catalogue, matches
         self._erasures = [feature.erasure for feature in installed.features]
-        self._services = services
+        self._services, self._tokens = services, tokens
+        self._signing_out = Cleanup(services, *(each.sign_out for each in self._erasures))
+        self._release = Cleanup(services, *(each.release for each in self._erasures))
         # All of a worker's deletions share it, so they leave most connections to other requests.
         self._batches = Pool(min(BATCHES_AT_ONCE, max(database.pool_size // 3, 1)))
         self._outliving_requests = Pool(1)
@@ -106,8 +111,8 @@ class Eraser:
         # Renaming comes first, because it locks the row against a concurrent sign-in.
         if not session.connection().execute(_RENAME, {"player": player_id}).rowcount:
             return False
-        self._call([each.announce for each in self._erasures], session, player_id)
-        self._call([each.sign_out for each in self._erasures], session, player_id)
+        self._signing_out.run(session, player_id)
+        self._tokens.player_changed(session, player_id)
         return True
 
     def _work(self, player_id: str, seconds: float = LEASE.total_seconds() / 2) -> None:
@@ -121,7 +126,7 @@ class Eraser:
                 playing, others = queries.matches_of(session, player_id, MATCHES_PER_ROUND)
                 if not (playing or others):
                     others = self._matches_holding_data(session, player_id)
-                if not (playing or others) and self._release(session, player_id):
+                if not (playing or others) and self._release.run(session, player_id):
                     queries.delete_player(session, player_id)
                     return
             self._remove_from_matches(player, playing, others, until)
@@ -134,10 +139,6 @@ class Eraser:
         finders = [each.find_matches for each in self._erasures]
         found = self._call(finders, session, player_id, MATCHES_PER_ROUND)
         return sorted(set().union(*found))
-
-    def _release(self, session: Session, player_id: str) -> bool:
-        """The caller holds the player's lock. False if some rows are left for another try."""
-        return all(self._call([each.release for each in self._erasures], session, player_id))
 
     def _remove_from_matches(
         self, player: Person, playing: Sequence[str], others: Sequence[str], until: float
@@ -165,8 +166,19 @@ class Eraser:
         """Remove whatever could seat them again, and then leave the matches where others wait."""
         with self._database.transaction() as session:
             lock_players(session, [player.id])
-            self._release(session, player.id)
-        self._remove_singly(player, playing, until)
+            self._release.run(session, player.id)
+        for start in range(0, len(playing), MATCHES_PER_BATCH):
+            batch = playing[start : start + MATCHES_PER_BATCH]
+            for match_id in batch:
+                if time.monotonic() > until:
+                    return
+                self._withdraw(player, match_id)
+            self._remove_batch(player, batch, until)  # Most have now ended.
+
+    def _withdraw(self, player: Person, match_id: str) -> None:
+        # If the game's plugin can't run, the player can't resign. The match's clocks will end it.
+        with suppress(Refusal):
+            self._matches.change(match_id, partial(withdraw, self._catalogue, player))
 
     def _remove_batch(self, player: Person, match_ids: Sequence[str], until: float) -> None:
         """Ended matches are done together in one commit."""
@@ -178,17 +190,12 @@ class Eraser:
                 unreadable = self._matches.change_ended(session, shared, partial(anonymise, player))
                 for match_id in unreadable:
                     queries.anonymise_as_text(session, player.id, match_id)
-        self._remove_singly(player, sorted({*match_ids} - {*ended}), until)
-
-    def _remove_singly(self, player: Person, match_ids: Sequence[str], until: float) -> None:
-        for match_id in match_ids:
+        for match_id in sorted({*match_ids} - {*ended}):
             if time.monotonic() < until:
                 self._remove_from_open_match(player, match_id)
 
     def _remove_from_open_match(self, player: Person, match_id: str) -> None:
-        # If the game's plugin can't run, the player can't resign. The match's clocks will end it.
-        with suppress(Refusal):
-            self._matches.change(match_id, partial(withdraw, self._catalogue, player))
+        self._withdraw(player, match_id)
         with self._database.transaction() as session:
             queries.lock_match(session, match_id)
             if not self._erase_words(session, player, [match_id]):

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import exists, select, tuple_
+from sqlalchemy import bindparam, exists, select
 from sqlalchemy.orm import Session, aliased
 
 from parlor import timestamps
@@ -26,6 +26,9 @@ MAX_TEXT_CHARACTERS = 240
 """More than a phone shows. It keeps a message well under the providers' limit of 4096 bytes."""
 MAX_TOPIC_CHARACTERS = 64
 
+Composed = dict[PushRow, tuple[DeviceRow, Message]]
+"""The pushes that are to be sent, each with its device and its message."""
+
 _later = aliased(PushRow)
 _REPLACED = exists().where(
     _later.player_id == PushRow.player_id,
@@ -33,7 +36,10 @@ _REPLACED = exists().where(
     _later.notice_id > PushRow.notice_id,
     _later.device_id == PushRow.device_id,
 )
+_, _IS_IN_BATCH = PushRow.listed_in("batch")
 _STILL_WANTED = select(PushRow.notice_id, DeviceRow).where(
+    _IS_IN_BATCH,
+    DeviceRow.platform == bindparam("platform"),
     DeviceRow.player_id == PushRow.player_id,
     DeviceRow.id == PushRow.device_id,
     ~_REPLACED,
@@ -57,21 +63,15 @@ class Composer:
             kind: text for each in installed.features for kind, text in each.push_texts.items()
         }
 
-    def compose(
-        self, platform: str, pushes: Sequence[PushRow]
-    ) -> dict[PushRow, tuple[DeviceRow, Message]]:
-        """The pushes that are to be sent, each with its device and its message."""
-        keys = [(each.endpoint_id, each.notice_id, each.device_id) for each in pushes]
-        wanted = _STILL_WANTED.where(
-            tuple_(PushRow.endpoint_id, PushRow.notice_id, PushRow.device_id).in_(keys),
-            DeviceRow.platform == platform,
-        )
+    def compose(self, platform: str, pushes: Sequence[PushRow]) -> Composed:
+        wanted = {"platform": platform, "batch": [each.key for each in pushes]}
         notices = self._details.fill(
             [(each.player_id or "", each.type, each.data) for each in pushes]
         )
         composed = {}
         with self._database.reading() as session:
-            devices = {(n, device.id): device for n, device in session.execute(wanted)}
+            rows = session.execute(_STILL_WANTED, wanted)
+            devices = {(notice_id, device.id): device for notice_id, device in rows}
             for push, notice in zip(pushes, notices, strict=True):
                 device = devices.get((push.notice_id, push.device_id))
                 if device and (message := self._message(session, push, notice)):

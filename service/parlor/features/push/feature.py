@@ -21,5 +21,5 @@ FEATURE = Feature(
     },
     app_settings={"push": AppSetting(store=credentials.store, show=credentials.show)},
     exports={"devices": export_devices},
-    erasure=Erasure(release=service.delete_pushes),
+    erasure=Erasure(release=[service.DELETE_PUSHES]),
 )

@@ -1,24 +1,24 @@
 """Sending an app's queued pushes to one of its providers, and acting on the answers."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from hashlib import sha256
 
 import gevent
-from sqlalchemy import delete, func, update
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, delete, update
 
 from parlor import timestamps
-from parlor.errors import TooManyRequests
+from parlor.features.cleanup import deletion_of_unlocked
 from parlor.features.outbox.dispatcher import Dispatcher, Outcome
 from parlor.features.outbox.guard import guard_of
 from parlor.features.outbox.sending import NoAnswer
-from parlor.features.push.composing import Composer
+from parlor.features.push.composing import Composed, Composer
 from parlor.features.push.credentials import PROVIDERS
 from parlor.features.push.models import DeviceRow, ProviderRow, PushRow
 from parlor.features.push.provider import Message, NoAccessToken, Provider, PushOutcome
-from parlor.features.queries import PLAYER_ID, deletion_of_unlocked
+from parlor.features.queries import PLAYER_ID
 from parlor.runtime.limits import RateLimiter, Throttle
 from parlor.settings import Settings
 from parlor.store.database import Database
@@ -28,6 +28,10 @@ DEVICE_PUSHES = Throttle("pushes to one device", burst=30, seconds=2)
 
 _NOT_WANTED = Outcome(give_up=True)
 _OVER_DEVICE_LIMIT = Outcome(postpone=DEVICE_PUSHES.seconds)
+
+_UPDATE_PROVIDER = update(ProviderRow).filter_by(
+    id=bindparam("own_id"), credentials=bindparam("own_credentials")
+)
 
 
 class PushDispatcher(Dispatcher[ProviderRow, PushRow]):
@@ -44,21 +48,25 @@ class PushDispatcher(Dispatcher[ProviderRow, PushRow]):
     def send(self, endpoint: ProviderRow, deliveries: Sequence[PushRow]) -> list[Outcome]:
         composed = self._composer.compose(endpoint.platform, deliveries)
         outcomes = dict.fromkeys(composed, _OVER_DEVICE_LIMIT)
-        allowed = {push: each for push, each in composed.items() if self._has_allowance(each[0])}
-        if allowed:
+        if allowed := self._within_device_limit(composed):
             answers = self._send_messages(endpoint, list(allowed.values()))
             devices = [device for device, _ in allowed.values()]
             self._record(endpoint, devices, answers)
             outcomes.update(zip(allowed, _with_throttling(devices, answers), strict=True))
         return [outcomes.get(push, _NOT_WANTED) for push in deliveries]
 
-    def _has_allowance(self, device: DeviceRow) -> bool:
-        address = sha256(f"{device.app_id} {device.push_token}".encode()).hexdigest()
-        try:
-            self._limits.throttle(DEVICE_PUSHES, address)
-        except TooManyRequests:
-            return False
-        return True
+    def _within_device_limit(self, composed: Composed) -> Composed:
+        addresses = {
+            push: sha256(f"{device.app_id} {device.push_token}".encode()).hexdigest()
+            for push, (device, _) in composed.items()
+        }
+        left = self._limits.throttle_many(DEVICE_PUSHES, Counter(addresses.values()))
+        allowed = {}
+        for push, address in addresses.items():
+            if left[address]:
+                left[address] -= 1
+                allowed[push] = composed[push]
+        return allowed
 
     def _send_messages(
         self, endpoint: ProviderRow, messages: Sequence[tuple[DeviceRow, Message]]
@@ -100,11 +108,12 @@ class PushDispatcher(Dispatcher[ProviderRow, PushRow]):
         self, endpoint: ProviderRow, devices: Sequence[DeviceRow], outcomes: Sequence[PushOutcome]
     ) -> None:
         columns: dict[str, object] = {}
+        now = timestamps.to_datetime(timestamps.now())
         for device, outcome in zip(devices, outcomes, strict=True):
             if outcome.succeeded:
-                columns["last_sent_at"] = func.now()
+                columns["last_sent_at"] = now
             else:
-                columns |= {"last_error": outcome.error, "last_error_at": func.now()}
+                columns |= {"last_error": outcome.error, "last_error_at": now}
             if outcome.renew_access_token:
                 columns["access_token"] = None
             if outcome.device_gone:  # A device that has registered again meanwhile is kept.
@@ -114,8 +123,8 @@ class PushDispatcher(Dispatcher[ProviderRow, PushRow]):
 
     def _update(self, endpoint: ProviderRow, columns: dict[str, object]) -> None:
         """It does nothing if the app has replaced its credentials meanwhile."""
-        row = update(ProviderRow).filter_by(id=endpoint.id, credentials=endpoint.credentials)
-        self._database.run(row.values(columns))
+        own = {"own_id": endpoint.id, "own_credentials": endpoint.credentials}
+        self._database.run(_UPDATE_PROVIDER, own | columns)
 
 
 def _with_throttling(
@@ -135,8 +144,4 @@ def run_dispatcher(dispatcher: PushDispatcher) -> None:
     dispatcher.loop.run()
 
 
-_DELETE_THEIRS = deletion_of_unlocked(PushRow, PushRow.player_id == PLAYER_ID)
-
-
-def delete_pushes(session: Session, player_id: str) -> bool:
-    return session.scalars(_DELETE_THEIRS, {"player": player_id}).one()
+DELETE_PUSHES = deletion_of_unlocked(PushRow, PushRow.player_id == PLAYER_ID)

@@ -26,6 +26,6 @@ FEATURE = Feature(
     notice_types=list(PUSH_TEXTS),
     push_texts=PUSH_TEXTS,
     exports={"tournaments": export_tournaments},
-    erasure=Erasure(release=erase_player),
-    on_ban=remove_from_open_tournaments,
+    erasure=Erasure(release=[erase_player]),
+    on_ban=[remove_from_open_tournaments],
 )

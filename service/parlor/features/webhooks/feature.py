@@ -11,5 +11,5 @@ FEATURE = Feature(
     jobs=[run_dispatcher],
     expiring_rows={DeliveryRow: older_than(DeliveryRow.created_at, days=7)},
     notice_types=[deletion.PLAYER_DELETED],
-    erasure=Erasure(announce=deletion.announce, release=deletion.delete_deliveries),
+    erasure=Erasure(sign_out=[deletion.ANNOUNCE], release=[deletion.DELETE_DELIVERIES]),
 )

@@ -19,7 +19,11 @@ from parlor.features.outbox.sending import NoAnswer, Target
 from parlor.features.webhooks.models import DeliveryRow, WebhookRow
 from parlor.sdk.wire import publish
 from parlor.settings import Settings
-from parlor.store.database import Database
+from parlor.store.database import Database, any_key_in
+
+_EXTERNAL_IDS = select(AppPlayerRow.player_id, AppPlayerRow.external_id).where(
+    AppPlayerRow.player_id == any_key_in("players")
+)
 
 
 def new_secret() -> str:
@@ -37,10 +41,8 @@ class WebhookDispatcher(Dispatcher[WebhookRow, DeliveryRow]):
             target = Target.resolve(self._guard, endpoint.url)
         except NoAnswer as failure:
             return [Outcome(error=failure.code)] * len(deliveries)
-        players = select(AppPlayerRow.player_id, AppPlayerRow.external_id).where(
-            AppPlayerRow.player_id.in_([each.player_id for each in deliveries])
-        )
-        external_ids = {row.player_id: row.external_id for row in self._database.run(players)}
+        players = {"players": [each.player_id for each in deliveries]}
+        external_ids = {row[0]: row[1] for row in self._database.run(_EXTERNAL_IDS, players)}
         notices = self._details.fill(
             [(each.player_id or "", each.type, each.data) for each in deliveries]
         )
