@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from msgspec import Struct
-from sqlalchemy import any_, bindparam, delete, func, text, update
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, any_, bindparam, delete, func, select, text, true, update
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from parlor.errors import Missing, TooManyRequests
 from parlor.matches.log import Change
@@ -101,6 +101,14 @@ def _members_of(match: Match, earlier_members: set[str]) -> Iterator[_Member]:
             status=match.status,
             is_newcomer=player_id not in earlier_members,
         )
+
+
+def has_room(player_id: InstrumentedAttribute[str], settings: Settings) -> ColumnElement[bool]:
+    """An SQL condition: the player is under their limit of open matches."""
+    if settings.rate_limits == "off":
+        return true()
+    held = select(func.count()).where(MemberRow.player_id == player_id, MemberRow.open)
+    return held.scalar_subquery() < settings.open_matches
 
 
 def _require_room(settings: Settings, row: AnyRow, bots_only: bool) -> None:

@@ -22,6 +22,7 @@ from sqlalchemy.orm import Session
 from parlor import timestamps
 from parlor.engine.leases import LeaseLoop, lease_statement
 from parlor.engine.match_service import MatchService
+from parlor.engine.members import has_room
 from parlor.engine.presence import Presence
 from parlor.features.blocks.service import blocked_pairs, either_blocks
 from parlor.features.inbox.service import open_and_notify
@@ -36,7 +37,7 @@ from parlor.sdk.position import Clock
 from parlor.sdk.wire import unpack
 from parlor.settings import Settings
 from parlor.store.database import AnyRow, Database
-from parlor.store.models import MemberRow, PlayerRow
+from parlor.store.models import PlayerRow
 from parlor.store.notices import post_notices
 
 POLL_SECONDS = 0.5
@@ -69,11 +70,9 @@ _LOCK_TABLE = (
 
 def _ready_tickets(settings: Settings) -> Select[TicketRow]:
     """Those that have not expired by `:now`, and whose players have room for another match."""
-    ready = select(TicketRow).where(WAITING, TicketRow.expires_at > bindparam("now"))
-    if settings.rate_limits == "off":
-        return ready
-    held = select(func.count()).where(MemberRow.player_id == TicketRow.player_id, MemberRow.open)
-    return ready.where(held.scalar_subquery() < settings.open_matches)
+    return select(TicketRow).where(
+        WAITING, TicketRow.expires_at > bindparam("now"), has_room(TicketRow.player_id, settings)
+    )
 
 
 def _nearest_among(ready: Select[TicketRow]) -> Executable:

@@ -23,7 +23,7 @@ from parlor.features.tournaments import lifecycle
 from parlor.features.tournaments.decision import Decision, decide
 from parlor.features.tournaments.models import EntryRow, TournamentRow, WakeupRow
 from parlor.features.tournaments.state import History, Schedule
-from parlor.features.tournaments.wakeups import PAIRED, WAKE, wake_director
+from parlor.features.tournaments.wakeups import PAIRED, WAKE
 from parlor.matches import play
 from parlor.matches.catalogue import Catalogue
 from parlor.matches.log import Change
@@ -99,8 +99,22 @@ WHERE tournament_id = :id AND notice IS NOT NULL AND player_id IS NOT NULL
 LIMIT {NOTICES_PER_COMMIT}
 """)
 
+# The subquery gives each notice as it was before the update.
+_TAKE_NOTICES = text("""
+WITH taken AS (
+    UPDATE tournament_entries e SET notice = NULL
+    FROM (SELECT number, notice FROM tournament_entries
+          WHERE tournament_id = :id AND player_id = ANY(:players) AND notice IS NOT NULL) owed
+    WHERE e.tournament_id = :id AND e.number = owed.number
+    RETURNING owed.notice, e.player_id)
+SELECT notice, array_agg(player_id) FROM taken GROUP BY notice
+""")
+
 _RELEASE = text("""
-WITH handled AS (DELETE FROM tournament_wakeups WHERE id = ANY(CAST(:wakeups AS bigint[])))
+WITH handled AS (DELETE FROM tournament_wakeups WHERE id = ANY(CAST(:wakeups AS bigint[]))),
+    next_wakeup AS (
+        INSERT INTO tournament_wakeups (tournament_id, due_at)
+        SELECT :id, at FROM to_timestamp(:wake_at) at WHERE at IS NOT NULL)
 UPDATE tournaments SET leased_until = now() + :rest WHERE id = :id
 """)
 
@@ -180,28 +194,21 @@ class Director:
         player_ids = [row[0] for row in self._database.run(_OWED_NOTICES, {"id": tournament.id})]
         if not player_ids:
             return False
-        owed = (EntryRow.tournament_id == tournament.id, EntryRow.notice.is_not(None))
         data = {"game": tournament.game, "tournament_id": tournament.id}
         with self._database.transaction() as session:
             lock_players(session, player_ids)
             lifecycle.lock_tournament(session, tournament.id)
-            for entry in session.scalars(
-                select(EntryRow).where(*owed, EntryRow.player_id.in_(player_ids))
-            ).all():
-                assert entry.player_id and entry.notice
-                post_notices(session, [entry.player_id], tournament.app_id, entry.notice, data)
-                entry.notice = None
+            owed = session.execute(_TAKE_NOTICES, {"id": tournament.id, "players": player_ids})
+            for kind, recipients in owed.all():
+                post_notices(session, recipients, tournament.app_id, kind, data)
         return True
 
     def _release(
         self, tournament_id: str, wakeup_ids: Sequence[int], wake_at: float | None, rest: float
     ) -> None:
         """Wakeups are deleted last, so a pass that is cut short is made again."""
-        with self._database.transaction() as session:
-            done = {"wakeups": list(wakeup_ids), "rest": timedelta(seconds=rest)}
-            session.execute(_RELEASE, done | {"id": tournament_id})
-            if wake_at is not None:
-                wake_director(session, tournament_id, timestamps.to_datetime(wake_at))
+        done = {"wakeups": list(wakeup_ids), "rest": timedelta(seconds=rest), "wake_at": wake_at}
+        self._database.run(_RELEASE, done | {"id": tournament_id})
         self.loop.poll_in(rest)
 
 

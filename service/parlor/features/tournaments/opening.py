@@ -8,10 +8,11 @@ import logging
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, cast
 
-from sqlalchemy import func, select, text
+from sqlalchemy import Integer, bindparam, select, text
 
 from parlor import timestamps
 from parlor.engine.match_service import MatchService
+from parlor.engine.members import has_room
 from parlor.features.blocks.service import blocked_pairs
 from parlor.features.queries import person_of
 from parlor.features.tournaments.models import EntryRow, PairingRow, TournamentRow
@@ -25,8 +26,8 @@ from parlor.sdk import Refusal
 from parlor.sdk.position import Clock
 from parlor.sdk.wire import pack, unpack
 from parlor.settings import Settings
-from parlor.store.database import AnyRow, Database
-from parlor.store.models import MemberRow, PlayerRow
+from parlor.store.database import AnyRow, Database, any_key_in
+from parlor.store.models import PlayerRow
 from parlor.store.notices import post_each, post_notices
 from parlor.store.players import IS_BANNED
 
@@ -76,6 +77,17 @@ class MatchOpener:
     ) -> None:
         self._database, self._catalogue, self._matches = database, catalogue, matches
         self._limits, self._settings = limits, settings
+        self._able = (
+            select(EntryRow.number, PlayerRow)
+            .join_from(EntryRow, PlayerRow)
+            .where(
+                EntryRow.tournament_id == bindparam("id"),
+                EntryRow.number == any_key_in("numbers", Integer),
+                EntryRow.status == "entered",
+                ~IS_BANNED,
+                has_room(PlayerRow.id, settings),
+            )
+        )
 
     def open_matches(self, tournament_id: str, pairings: Sequence[AnyRow]) -> None:
         """Each pairing gets its match, or ends without one."""
@@ -100,21 +112,12 @@ class MatchOpener:
         self, tournament_id: str, pairings: Sequence[AnyRow]
     ) -> tuple[TournamentRow, Candidates]:
         numbers = [number for pairing in pairings for number in pairing.entrants]
-        entered = select(EntryRow.number, PlayerRow).join_from(EntryRow, PlayerRow)
-        entered = entered.where(
-            EntryRow.tournament_id == tournament_id,
-            EntryRow.number.in_(numbers),
-            EntryRow.status == "entered",
-            ~IS_BANNED,
-        )
-        if self._settings.rate_limits == "on":
-            held = select(func.count()).where(MemberRow.player_id == PlayerRow.id, MemberRow.open)
-            entered = entered.where(held.scalar_subquery() < self._settings.open_matches)
+        wanted = {"id": tournament_id, "numbers": numbers}
         with self._database.reading() as session:
             tournament = session.get_one(TournamentRow, tournament_id)
             able = {
                 number: person_of(player)
-                for number, player in session.execute(entered)
+                for number, player in session.execute(self._able, wanted)
                 if not self._limits.charge(NEW_MATCHES, player.id, 0)
             }
             blocked = blocked_pairs(session, [person.id for person in able.values()])
