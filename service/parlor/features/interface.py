@@ -142,6 +142,10 @@ class Feature:
     """Called with `(session, player_id)` before a device gets a token, once its credentials have
     been checked and with the player's row locked. It may raise a `Refusal`."""
 
+    on_password_change: Callable[..., None] | None = None
+    """Called with `(session, player_id)` when a player who gave their password sets another. It
+    removes whatever someone else could have obtained with the old one."""
+
 
 @dataclass(frozen=True)
 class Installed:

@@ -49,3 +49,13 @@ def test_guessing_codes_is_throttled_and_does_not_stop_the_password(strict_serve
     replies = [attempt(strict_server, username, recovery_code="a guess") for _ in range(11)]
     assert [each.status_code for each in replies] == [401] * 10 + [429]
     assert attempt(strict_server, username).is_success
+
+
+def test_a_new_password_cancels_the_codes_that_the_old_one_could_get(server):
+    ada, username = registered(server)
+    code = signed_in(server, username).ok("POST", PATH)["codes"][0]
+    ada.ok("PUT", "/v1/me/account", {"username": username, "password": PASSWORD})
+    assert ada.ok("GET", "/v1/me/export")["recovery_codes_left"] == 10
+    changed = {"username": username, "password": NEW_PASSWORD, "current_password": PASSWORD}
+    ada.ok("PUT", "/v1/me/account", changed)
+    assert refused(attempt(server, username, recovery_code=code)) == WRONG

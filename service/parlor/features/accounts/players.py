@@ -63,6 +63,11 @@ class PlayerService:
             if feature.vet_sign_in:
                 self._services.bind(feature.vet_sign_in)(session, player_id)
 
+    def password_changed(self, session: Session, player_id: str) -> None:
+        for feature in self._features:
+            if feature.on_password_change:
+                self._services.bind(feature.on_password_change)(session, player_id)
+
     def vet_username(self, session: Session, app_id: str, username: str) -> None:
         """Other players type a username, so it must pass the same checks as a new player's name."""
         self._vetted_name(session, NameChoice(name=username, app_id=app_id, player_id=None))

@@ -63,7 +63,8 @@ def set_account(
 ) -> Account:
     """Add a username and password, or change them.
 
-    You keep your id and your matches. A new password signs out your other devices.
+    You keep your id and your matches. A new password signs out your other devices, and cancels
+    your recovery codes.
     """
     with database.transaction() as session:
         stored = session.scalar(select(AccountRow.password_hash).filter_by(player_id=caller.id))
@@ -86,6 +87,7 @@ def set_account(
                 players.vet_username(session, caller.app_id, body.username)
             if stored and new_hash != stored:
                 service.revoke_tokens(session, tokens, caller.id, TokenRow.id != caller.token_id)
+                players.password_changed(session, caller.id)
             account.username, account.password_hash = body.username.lower(), new_hash
             note_password_given(account, caller.token_id)
             session.add(account)

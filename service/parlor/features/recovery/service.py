@@ -55,7 +55,7 @@ class Recovery:
         codes = tuple(_new_code() for _ in range(CODES_PER_SET))
         with self._database.transaction() as session:
             lock_caller(session, caller)
-            session.execute(delete(RecoveryCodeRow).filter_by(player_id=caller.id))
+            cancel_codes(session, caller.id)
             session.add_all(RecoveryCodeRow(player_id=caller.id, hash=_hash(c)) for c in codes)
         return codes
 
@@ -83,6 +83,10 @@ class Recovery:
                     return self._sign_ins.issue_token(session, player, account, label)
         detail = "The username or the recovery code is wrong, or the code has been used."
         raise Unauthorized("wrong_credentials", detail)
+
+
+def cancel_codes(session: Session, player_id: str) -> None:
+    session.execute(delete(RecoveryCodeRow).filter_by(player_id=player_id))
 
 
 _CODES_LEFT = select(func.count()).where(RecoveryCodeRow.player_id == PLAYER_ID)
