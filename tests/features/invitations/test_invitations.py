@@ -99,3 +99,12 @@ def test_an_accept_that_races_a_change_of_clock_never_seats_the_guest_on_it(serv
             partial(ada.send, "PATCH", f"/v1/matches/{lobby['id']}", faster),
         )
         assert sorted(each.status_code for each in replies) == [200, 409]
+
+
+def test_a_player_who_is_invited_already_or_was_removed_is_refused_by_that_cause(server):
+    lobby, (ada, bo) = server.table("anagrams", seats=3)
+    cy = server.guest()
+    invited(ada, lobby, cy)
+    assert refused(asking(bo, lobby, cy)) == (409, "already_invited")
+    ada.ok("DELETE", f"/v1/matches/{lobby['id']}/seats/1")
+    assert refused(asking(ada, lobby, bo)) == (409, "removed_by_host")

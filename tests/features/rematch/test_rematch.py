@@ -80,3 +80,31 @@ def test_tickets_meet_only_if_they_agree_on_rated_and_a_rematch_keeps_it(server)
     assert cy.ok("GET", f"/v1/tickets/{waiting['id']}")["status"] == "waiting"
     bo.leave(match)
     assert again(ada, match).json()["rated"] is False
+
+
+def finished_by_three(server):
+    match, (ada, bo, cy) = server.table("anagrams", people=3)
+    bo.leave(match)
+    cy.leave(match)
+    return match, (ada, bo, cy)
+
+
+def test_a_rematch_stays_open_to_all_when_its_first_host_leaves(server):
+    match, (ada, bo, cy) = finished_by_three(server)
+    lobby = again(ada, match).json()
+    again(bo, match)
+    ada.leave(lobby)
+    assert again(cy, match).json()["id"] == lobby["id"]
+    second = again(ada, match).json()
+    assert (second["id"], second["status"]) == (lobby["id"], "playing")
+    assert [seat["player_id"] for seat in second["seats"]] == [bo.id, cy.id, ada.id]
+
+
+def test_a_rematch_is_closed_to_those_whom_its_host_turned_away(server):
+    match, (ada, bo, cy) = finished_by_three(server)
+    lobby = again(ada, match).json()
+    seat = again(bo, match).json()["you"]
+    ada.ok("DELETE", f"/v1/matches/{lobby['id']}/seats/{seat}")
+    ada.ok("DELETE", f"/v1/invitations/{items(cy, '/v1/invitations')[0]['id']}")
+    for player in (bo, cy):
+        assert refused(again(player, match)) == (409, "invitation_closed")

@@ -43,6 +43,8 @@ NOT_PENDING = {**NOT_FOUND, 409: {"invitation_closed": "The invitation is no lon
             "match_started": "The match has started.",
             "match_over": "The match is over.",
             "already_seated": "That player already has a seat in the match.",
+            "already_invited": "That player has yet to answer another seat's invitation.",
+            "removed_by_host": "The host has removed that player from the match.",
             "kept_apart": "One of the two players has blocked the other.",
             "invitation_declined": "That player has declined an invitation to this match.",
         },
@@ -115,8 +117,10 @@ def accept_invitation(
     invitation_id: str,
 ) -> Snapshot:
     """Accept an invitation, and take a seat on its `terms`."""
-    _, invitation = _lock_pending(session, matches, invitation_id, InvitationRow.to_id == caller.id)
-    return service.seat_guest(session, matches, catalogue, invitation, caller)
+    match, invitation = _lock_pending(
+        session, matches, invitation_id, InvitationRow.to_id == caller.id
+    )
+    return service.seat_guest(session, matches, catalogue, match.id, caller, invitation.seat)
 
 
 @routes.operation("POST", "/v1/invitations/<invitation_id>/decline", errors=NOT_PENDING)

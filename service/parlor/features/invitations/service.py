@@ -65,11 +65,15 @@ def invite(
     lobby.require_waiting(match)
     if to_id in match.people.values():
         raise NotNow("already_seated", "That player already has a seat in this match.")
+    if to_id in match.removed:
+        raise NotNow("removed_by_host", "The host has removed that player from this match.")
     # Only the sender is checked here, so that they can't learn of blocks between other players.
     require_not_blocked(session, [to_id], [sender.id])
     for earlier in session.scalars(_TO_PLAYER, {"match": match.id, "player": to_id}):
-        if earlier.status == "pending":
+        if earlier.status == "pending" and earlier.from_id == sender.id:
             return earlier
+        if earlier.status == "pending":
+            raise NotNow("already_invited", "Someone else at the table has invited that player.")
         if earlier.status == "declined":
             raise NotNow("invitation_declined", "That player has declined this match.")
     invitation = InvitationRow(
@@ -92,17 +96,18 @@ def seat_guest(
     session: Session,
     matches: MatchService,
     catalogue: Catalogue,
-    invitation: InvitationRow,
+    match_id: str,
     guest: Person,
+    offered_seat: int | None,
 ) -> Snapshot:
-    """The caller has locked the match, and checked that the invitation is pending."""
+    """The caller has locked the match, and checked that the guest is welcome in it."""
 
     def join(match: Match, now: float) -> Change:
         free = [seat for seat, occupant in enumerate(match.seats) if not occupant]
-        seat = invitation.seat if invitation.seat in free else None
+        seat = offered_seat if offered_seat in free else None
         return lobby.join(match, catalogue[match.game], guest, now, seat)
 
-    return matches.change_in(session, invitation.match_id, join)
+    return matches.change_in(session, match_id, join)
 
 
 def decline(

@@ -40,7 +40,7 @@ class Rematches:
     def request(self, session: Session, player: Person, match_id: str) -> Snapshot:
         """Seat the player in the match's rematch, opening one if there is none on its terms."""
         played = self._matches.lock(session, match_id)
-        played.player_seat(player)
+        old_seat = played.player_seat(player)
         if played.status != "finished":
             raise NotNow("match_not_finished", "Only a finished match can have a rematch.")
         game = self._catalogue[played.game]
@@ -50,7 +50,8 @@ class Rematches:
                 if offered.seat_of(player) is not None:
                     return Snapshot(offered)
                 if _is_faithful(offered, played, game):
-                    return self._agree(session, player, offered)
+                    seat = rotated_seats(len(played.seats), played.teams).index(old_seat)
+                    return self._agree(session, player, offered, seat)
         snapshot = self._open(session, player, played, game)
         session.execute(_SET_REMATCH, {"match": match_id, "rematch": snapshot.match.id})
         return snapshot
@@ -80,14 +81,20 @@ class Rematches:
                 )
         return snapshot
 
-    def _agree(self, session: Session, player: Person, offered: Match) -> Snapshot:
-        """A player who declined may still agree. One whom the host removed may not."""
+    def _agree(self, session: Session, player: Person, offered: Match, seat: int) -> Snapshot:
+        """A player who declined or left may still agree, and so may one whose invitation lapsed
+        when its sender left. One whom somebody at the table has turned away may not."""
         theirs = select(InvitationRow).filter_by(match_id=offered.id, to_id=player.id)
         latest = session.scalar(theirs.order_by(InvitationRow.created_at.desc()).limit(1))
-        if not latest or latest.status not in ("pending", "declined"):
+        seated = offered.people.values()
+        uninvited = latest and latest.status == "withdrawn" and latest.from_id in seated
+        if offered.status != "waiting" or player.id in offered.removed or uninvited:
             raise NotNow("invitation_closed", "The rematch is no longer open to you.")
-        latest.status = "pending"
-        return invitations.seat_guest(session, self._matches, self._catalogue, latest, player)
+        if latest and latest.status == "declined":
+            latest.status = "pending"  # So that seating them accepts it, and tells its sender.
+        return invitations.seat_guest(
+            session, self._matches, self._catalogue, offered.id, player, seat
+        )
 
 
 def rotated_seats(count: int, teams: Sequence[int] | None) -> list[int]:
