@@ -90,6 +90,20 @@ def test_a_bot_has_no_clock():
     assert banks(scene) == [None, 60]
 
 
+@pytest.mark.parametrize(
+    ("times", "pause"), [({"turn_seconds": 30}, 30), ({"bank_seconds": 600}, 1), ({}, 3600)]
+)
+def test_a_leavers_bot_does_not_stall_a_timed_match(times, pause):
+    class Steady(LongToy):
+        def bot_pause(self, me):
+            return 1
+
+    scene = Scene(Steady(), 3, clock=Clock(bot_seconds=3600, **times))
+    seat = scene.position.to_act[0]
+    scene.leave(seat)
+    assert scene.position.bots_ready[seat] == scene.now + pause
+
+
 def test_an_increment_needs_a_bank():
     with pytest.raises(Illegal, match="invalid_clock"):
         Clock(increment_seconds=2)

@@ -29,6 +29,7 @@ BOT_GRACE_SECONDS = 0.5
 does not make it pause again."""
 STAND_IN_LEVEL: Level = "medium"
 """The level of the bot that takes a leaver's seat."""
+STAND_IN_SECONDS_UNDER_A_BANK = 1
 
 
 @dataclass(frozen=True)
@@ -255,10 +256,18 @@ class Referee:
                 return None
             if pending is not None and pending > keep_after:
                 return pending
-            usual = self.terms.clock.bot_seconds
+            usual = self._usual_pause(at, seat)
             return now + (usual and usual * self.game.bot_pause(self._bot(at, seat, "pause")))
 
         return tuple(ready(seat, pending) for seat, pending in enumerate(at.bots_ready))
+
+    def _usual_pause(self, at: AnyPosition, seat: int) -> float:
+        """A leaver's bot keeps to the people's pace. Otherwise a host could set a pause of an hour,
+        which means nothing while no bot is seated, and stall a timed match by resigning."""
+        clock = self.terms.clock
+        if seat in at.left and clock.is_timed and not self._is_version_1:
+            return min(clock.bot_seconds, clock.turn_seconds or STAND_IN_SECONDS_UNDER_A_BANK)
+        return clock.bot_seconds
 
     def _count_timeouts(
         self, at: AnyPosition, step: Step[Any], table: Table
