@@ -102,3 +102,16 @@ def test_what_was_said_in_private_stays_private_when_the_lobby_turns_public(serv
     assert "Secret" in ada.get("/v1/me/export").text
     replay = nobody.get(f"{path}/replay").content
     assert CliRunner().invoke(main, ["verify", "-"], input=replay).exit_code == 0
+
+
+def test_a_lobby_has_one_limit_of_messages_and_a_match_in_play_one_for_each_player(server):
+    lobby, (ada, bo) = server.table("anagrams", seats=3)
+    earlier = """INSERT INTO messages (match_id, event_id, player_id)
+                 SELECT %s, -n, %s FROM generate_series(1, 499) n"""
+    server.sql(earlier, lobby["id"], ada.id)
+    assert say(bo, lobby, "The last word").is_success
+    assert refused(say(bo, lobby, "One more")) == (409, "too_many_messages")
+    ada.ok("POST", f"/v1/matches/{lobby['id']}/start")
+    assert say(bo, lobby, "Good luck").is_success
+    assert say(ada, lobby, "And to you").is_success
+    assert refused(say(ada, lobby, "One more")) == (409, "too_many_messages")

@@ -45,7 +45,7 @@ MAX_MESSAGES_PER_MATCH = 500
         409: {
             "match_over": "The match was cancelled, or finished over a day ago.",
             "seat_left": "The caller has left the match, which is still being played.",
-            "too_many_messages": f"The caller has sent {MAX_MESSAGES_PER_MATCH} in this match.",
+            "too_many_messages": f"The caller, or their lobby, has sent {MAX_MESSAGES_PER_MATCH}.",
         },
     },
     throttles=[(MESSAGES, "caller")],
@@ -70,14 +70,18 @@ def send_message(
     match = matches.lock(session, match_id)
     blockers = select(BlockRow.player_id).filter_by(blocked_id=caller.id)
     muted_by = session.scalars(blockers.where(BlockRow.player_id.in_(match.people.values()))).all()
-    count = select(func.count()).where(MessageRow.match_id == match_id)
-    sent = session.execute(count.where(MessageRow.player_id == caller.id)).scalar_one()
+    # A lobby has one limit for everyone, since any number of people may pass through it, and each
+    # who leaves makes `keep_readers` read all its messages.
+    in_lobby = match.status == "waiting"
+    count = select(func.count()).select_from(MessageRow).filter_by(match_id=match_id)
+    sent = session.scalars(count if in_lobby else count.filter_by(player_id=caller.id)).one()
 
     def add_message(match: Match, now: float) -> Change:
         require_current(request, match, match.admit(caller))
         change = say(match, caller, text, muted_by, now)
         if sent >= MAX_MESSAGES_PER_MATCH:
-            detail = f"You may send {MAX_MESSAGES_PER_MATCH} messages in one match."
+            who = "This lobby's players" if in_lobby else "You"
+            detail = f"{who} may send {MAX_MESSAGES_PER_MATCH} messages in one match."
             raise NotNow("too_many_messages", detail)
         return change
 
