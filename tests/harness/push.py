@@ -26,8 +26,8 @@ import h2.events
 import jwt
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
-from parlor.features.push.provider import pem_of
 from tests.harness.clients import eventually
+from tests.harness.providers import pem_of
 
 
 @cache

@@ -27,6 +27,15 @@ def test_the_apple_key_is_kept_and_never_shown(app, apple, google):
     assert refused(app.send("PATCH", "/v1/app", moved)) == (422, "invalid_request")
 
 
+def test_the_apple_key_may_have_its_line_breaks_escaped(server, apple):
+    backend, sent = Backend(server), apple.settings()["apple"]
+    pem = sent["key"]["private_key"]
+    key = {**sent["key"], "private_key": pem.replace("\n", "\\n")}
+    backend.configure(providers={"apple": {**sent, "key": key}})
+    stored = "SELECT private_key FROM providers WHERE app_id = %s"
+    assert server.sql(stored, backend.app_id) == [(pem,)]
+
+
 def test_a_refused_provider_changes_no_setting(server, apple):
     backend, good = Backend(server), apple.settings()["apple"]
     plain = {"client_ids": [CLIENT_ID], "issuer": apple.issuer}

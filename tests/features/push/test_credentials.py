@@ -7,10 +7,10 @@ import pytest
 from parlor.features.outbox.guard import AddressGuard
 from parlor.features.push import apns as apple
 from parlor.features.push import fcm as google
-from parlor.features.push.provider import pem_of
 from parlor.features.push.schemas import ApnsCredentials, FcmCredentials
 from tests.harness import refused
 from tests.harness.apps import Backend
+from tests.harness.providers import pem_of
 from tests.harness.push import Apns, Fcm, ec_key, rsa_key
 
 

@@ -3,9 +3,6 @@
 from ipaddress import ip_address
 from typing import Annotated
 
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from msgspec import Meta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -13,8 +10,9 @@ from urllib3.util import parse_url
 
 from parlor.api.http.inputs import invalid_request
 from parlor.features.identities.models import ProviderRow
-from parlor.features.identities.schemas import AppleKey, NewProvider, Provider, ProviderName
+from parlor.features.identities.schemas import NewProvider, Provider, ProviderName
 from parlor.features.outbox.guard import AddressGuard, guard_of
+from parlor.features.outbox.private_keys import p256_key
 from parlor.sdk import Illegal
 from parlor.settings import Settings
 
@@ -98,21 +96,11 @@ def _apply(sent: NewProvider, row: ProviderRow, guard: AddressGuard) -> None:
     if sent.key:
         if row.name != APPLE:
             raise refuse("key", "Is only for the provider called apple.")
-        if not _is_p256_key(sent.key):
+        if not (private_key := p256_key(sent.key.private_key)):
             raise refuse("key", "Must hold the whole text of the .p8 file from Apple.")
         row.team_id, row.key_id = sent.key.team_id, sent.key.key_id
-        row.private_key = sent.key.private_key
+        row.private_key = private_key
     elif row.private_key and issuer != row.issuer:
         # Otherwise whoever holds the app's key could have secrets signed and sent to their server.
         raise refuse("key", "Must be sent again when the issuer changes.")
     row.issuer, row.jwks_url, row.client_ids = issuer, jwks_url, list(sent.client_ids)
-
-
-def _is_p256_key(key: AppleKey) -> bool:
-    try:
-        loaded = load_pem_private_key(
-            key.private_key.encode(), password=None, unsafe_skip_rsa_key_validation=True
-        )  # Validating an RSA key is slow, and one is refused below in any case.
-    except (ValueError, TypeError, UnsupportedAlgorithm):
-        return False
-    return isinstance(loaded, ec.EllipticCurvePrivateKey) and isinstance(loaded.curve, ec.SECP256R1)

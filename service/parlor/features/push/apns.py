@@ -5,12 +5,12 @@ from typing import Any
 
 import jwt
 import msgspec
-from cryptography.hazmat.primitives.asymmetric.ec import SECP256R1, EllipticCurvePrivateKey
 from msgspec import Struct
 
 from parlor import timestamps
 from parlor.api.http.inputs import invalid_request
 from parlor.features.outbox.guard import AddressGuard
+from parlor.features.outbox.private_keys import p256_key
 from parlor.features.outbox.sending import Answer
 from parlor.features.push.models import DeviceRow
 from parlor.features.push.provider import (
@@ -20,8 +20,6 @@ from parlor.features.push.provider import (
     PushOutcome,
     body_of,
     failure,
-    pem_of,
-    read_private_key,
 )
 from parlor.features.push.schemas import ApnsCredentials
 
@@ -40,8 +38,7 @@ class Apns(Provider):
 
     @staticmethod
     def check(guard: AddressGuard, given: ApnsCredentials) -> dict[str, Any]:
-        key = read_private_key(given.private_key)
-        if not isinstance(key, EllipticCurvePrivateKey) or not isinstance(key.curve, SECP256R1):
+        if not (key := p256_key(given.private_key)):
             cause = "Must be the text of Apple's .p8 file, which is a P-256 private key."
             raise invalid_request([(("push", "apns", "private_key"), cause)])
         if given.url:
@@ -50,7 +47,7 @@ class Apns(Provider):
             "sends_as": given.bundle_id,
             "team_id": given.team_id,
             "key_id": given.key_id,
-            "private_key": pem_of(key),
+            "private_key": key,
             "url": given.url and given.url.rstrip("/"),
         }
 

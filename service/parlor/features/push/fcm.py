@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 
 import jwt
 import msgspec
-from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
 from msgspec import Meta, Struct
 
 from parlor import timestamps
 from parlor.api.http.inputs import invalid_request
 from parlor.features.outbox.guard import AddressGuard
+from parlor.features.outbox.private_keys import rsa_key
 from parlor.features.outbox.sending import Answer
 from parlor.features.push import apns
 from parlor.features.push.models import DeviceRow
@@ -24,8 +24,6 @@ from parlor.features.push.provider import (
     body_of,
     error_name,
     failure,
-    pem_of,
-    read_private_key,
 )
 from parlor.features.push.schemas import FcmCredentials, ServiceAccount
 
@@ -70,8 +68,7 @@ class Fcm(Provider):
         except msgspec.ValidationError as error:
             cause = f"Must be a service account's key file. {error}."
             raise invalid_request([(_ACCOUNT_FIELD, cause)]) from None
-        key = read_private_key(account.private_key)
-        if not isinstance(key, RSAPrivateKey) or key.key_size not in KEY_BITS:
+        if not (key := rsa_key(account.private_key, KEY_BITS)):
             cause = "Must be an RSA private key of 2048 to 4096 bits, in PEM form."
             raise invalid_request([((*_ACCOUNT_FIELD, "private_key"), cause)])
         url = (given.url or URL).rstrip("/")
@@ -80,7 +77,7 @@ class Fcm(Provider):
         return {
             "sends_as": account.project_id,
             "client_email": account.client_email,
-            "private_key": pem_of(key),
+            "private_key": key,
             "token_uri": account.token_uri,
             "url": url,
         }

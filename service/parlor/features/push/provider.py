@@ -7,14 +7,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
 import msgspec
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives.asymmetric.types import PrivateKeyTypes
-from cryptography.hazmat.primitives.serialization import (
-    Encoding,
-    NoEncryption,
-    PrivateFormat,
-    load_pem_private_key,
-)
 
 from parlor.features.outbox.dispatcher import Outcome
 from parlor.features.outbox.guard import AddressGuard
@@ -101,15 +93,3 @@ def body_of(answer: Answer, kind: type[Body]) -> Body:
         return msgspec.json.decode(answer.body, type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         return kind()
-
-
-def read_private_key(pem: str) -> PrivateKeyTypes | None:
-    """A key that has been through an environment variable often has its line breaks escaped."""
-    try:
-        return load_pem_private_key(pem.replace("\\n", "\n").encode(), None)
-    except (ValueError, TypeError, UnsupportedAlgorithm):
-        return None
-
-
-def pem_of(key: PrivateKeyTypes) -> str:
-    return key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()).decode()
