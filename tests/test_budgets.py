@@ -109,6 +109,21 @@ def test_searching_is_refused_past_its_budget_for_that_caller_alone(node):
     assert search(at_address(Client(node.url), "192.0.2.14"), 0).is_success
 
 
+def test_a_long_poll_for_a_large_page_does_not_hold_up_its_callers_other_pages(node):
+    ada, bo = (at_address(node.guest(), f"192.0.2.{n}") for n in (15, 16))
+    bo.ok("POST", "/v1/friends", {"player_id": ada.id})
+    ada.ok("POST", "/v1/friends", {"player_id": bo.id})
+    after = ada.ok("GET", "/v1/inbox")["items"][-1]["id"]
+    with ThreadPoolExecutor() as pool:
+        poll = pool.submit(ada.get, "/v1/inbox", params={"after": after, "limit": 100, "wait": 25})
+        eventually(lambda: bo.ok("GET", "/v1/friends")["items"][0]["connected"])
+        for _ in range(4):
+            assert ada.get("/v1/friends", params={"limit": 100}).is_success
+        assert not poll.done()
+        bo.ok("POST", "/v1/challenges", {"to": [ada.id], "game": "anagrams"})
+        assert [each["type"] for each in poll.result().json()["items"]] == ["invited"]
+
+
 def test_many_tries_at_once_share_their_allowance_with_single_ones(database):
     limiter, throttle = RateLimiter(Settings(), Database(database)), Throttle("tries", 3, 3600)
     limiter.throttle(throttle, "ada")

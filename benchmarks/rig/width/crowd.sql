@@ -182,12 +182,12 @@ FROM generate_series(0, $players / 10) n ORDER BY 2;
 
 INSERT INTO tournaments (id, app_id, organiser_id, name, invite_code, visibility, game, format,
     table_sizes, rounds, match_minutes, break_seconds, max_entrants, options, clock, rated, status,
-    round, entrants, created_at, ended_at)
+    round, entrants, created_at, ended_at, by_backend)
 SELECT id, '', CASE WHEN n % 3 > 0 THEN pg_temp.neighbour(n * 10, 0) END, 'Club night ' || n,
     upper(left(id, 8)), CASE WHEN n % 2 = 0 THEN 'public' ELSE 'private' END, 'anagrams', 'swiss',
     '{2}', 3, 60, 0, 2000, '{}', '{"turn_seconds": 60}', true, status,
     CASE WHEN status = 'waiting' THEN 0 ELSE 3 END, entrants, at,
-    CASE WHEN status = 'finished' THEN at END
+    CASE WHEN status = 'finished' THEN at END, n % 3 = 0
 FROM events;
 -- The busy player has entered one for each four of their matches.
 INSERT INTO tournament_entries (tournament_id, tournament_created_at, number, player_id, rank,

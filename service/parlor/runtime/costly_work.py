@@ -38,7 +38,11 @@ class CostlyWork:
 
     @contextmanager
     def in_worker(self, who: str) -> Iterator[None]:
-        """For a few milliseconds of a longer job. It waits for the budget instead of refusing."""
+        """For a few milliseconds of a longer job. It waits for the budget instead of refusing.
+
+        The charge is the worker's CPU time meanwhile. On a busy worker that includes other
+        requests' work while this one waits for Postgres, so costly reads slow down sooner there.
+        """
         with self._turn_of(who):
             # Even with no debt it sleeps a moment, which lets the worker read its sockets.
             gevent.sleep(self._limits.charge(SEARCH_CPU, who, 0) or 0.0001)

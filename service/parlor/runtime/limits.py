@@ -75,7 +75,8 @@ class RateLimiter:
         self._players_per_address = settings.players_per_address
         self._buckets = SharedTable()
         self._addresses = SharedTable()
-        """By player: a hash of the address of their latest request."""
+        """By player: a hash of the address of their latest request. It is positive, because the
+        table takes the smallest value to mean a free slot."""
 
     def request(self, who: str) -> None:
         """Count a request against this node's rate limit for a player, an app or an address."""
@@ -90,7 +91,7 @@ class RateLimiter:
     def player_request(self, player_id: str, address: str, is_write: bool) -> None:
         """Note the player's address, for their budgets, and count a request that may write."""
         if self._on:
-            self._addresses.values[self._addresses.slot(player_id)] = hash(address)
+            self._addresses.values[self._addresses.slot(player_id)] = abs(hash(address))
             if is_write:
                 self.spend(WRITES, player_id)
 

@@ -156,3 +156,11 @@ def test_a_players_tournaments_are_exported_and_forget_them(server, app):
     assert entered.standings() == {}
     for table in ("players", "tournaments", "tournament_entries"):
         assert not server.sql(f"SELECT 1 FROM {table} t WHERE t::text LIKE %s", f"%{ada.id}%")
+
+
+def test_a_deleted_players_tournament_does_not_become_the_backends(app):
+    (ada,) = app.players(1)
+    own, orphan = Event(app), Event(ada)
+    ada.ok("DELETE", "/v1/me")
+    assert {each["id"] for each in items(app, "/v1/tournaments")} == {own.id, orphan.id}
+    assert [each["id"] for each in items(app, "/v1/tournaments", mine=True)] == [own.id]

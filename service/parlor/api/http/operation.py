@@ -27,7 +27,7 @@ from parlor.api.http import idempotency, inputs, responses
 from parlor.api.http.addresses import address_of
 from parlor.api.http.auth import Credential
 from parlor.api.http.derived_schemas import Schemas
-from parlor.api.http.paging import PageQuery
+from parlor.api.http.paging import PageQuery, page_budget
 from parlor.api.http.problems import no_such_route
 from parlor.api.http.query import load_query
 from parlor.api.http.responses import Reply
@@ -91,9 +91,8 @@ class Operation:
         if self.query:
             from_path = {name: path[name] for name in path.keys() - self.parameters}
             query = arguments["query"] = load_query(self.query, request, from_path)
-            is_backend = caller and not isinstance(caller, Person)
-            if isinstance(query, PageQuery) and query.is_costly and not is_backend:
-                with node.costly_work.in_worker(caller.id if caller else address_of(request)):
+            if isinstance(query, PageQuery) and not hasattr(query, "wait"):
+                with page_budget(node.costly_work, request, caller, query):
                     return self._run(node, request, arguments)
         return self._run(node, request, arguments)
 

@@ -6,12 +6,17 @@ only choose another place in a list that the caller may read anyway.
 
 import base64
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Annotated, Any, TypeVar
 
 import msgspec
+from flask import Request
 from msgspec import Meta
 from msgspec.structs import astuple
 
+from parlor.api.http.addresses import address_of
+from parlor.matches.record import Person
+from parlor.runtime.costly_work import CostlyWork
 from parlor.schema import Page, Shape
 from parlor.sdk import Illegal
 from parlor.sdk.wire import pack
@@ -29,10 +34,9 @@ class PageQuery(Shape, frozen=True, kw_only=True):
 
     @property
     def is_costly(self) -> bool:
-        """Whether it asks for more rows or filter values than usual, and is not a long poll."""
+        """Whether it asks for more rows or filter values than usual."""
         values = sum(len(each) for each in astuple(self) if isinstance(each, tuple))
-        is_large = self.limit > USUAL_LIMIT or values > USUAL_FILTER_VALUES
-        return is_large and not getattr(self, "wait", 0)
+        return self.limit > USUAL_LIMIT or values > USUAL_FILTER_VALUES
 
     def place(self, kind: Any) -> Any:
         """The sort key of the last page's last row, as a `kind`, or None on the first page."""
@@ -55,3 +59,16 @@ class PageQuery(Shape, frozen=True, kw_only=True):
         if len(rows) > self.limit:
             next_cursor = base64.urlsafe_b64encode(pack(key(shown[-1]))).decode().rstrip("=")
         return Page(tuple(map(item, shown)), next_cursor)
+
+
+def page_budget(
+    costly_work: CostlyWork, request: Request, caller: object, query: PageQuery
+) -> AbstractContextManager[None]:
+    """Charges the reading of a costly page to its caller, unless that is an app's backend.
+
+    `Operation` puts it around the whole route. A route that takes `wait` must instead put it around
+    each read, so that the caller's other requests are not held up while it waits.
+    """
+    if not query.is_costly or (caller and not isinstance(caller, Person)):
+        return nullcontext()
+    return costly_work.in_worker(caller.id if isinstance(caller, Person) else address_of(request))

@@ -103,7 +103,7 @@ def seat_app_player(
         return lobby.join(require_own(match, caller), catalogue[match.game], player, now)
 
     snapshot = matches.change_in(session, match_id, join)
-    notify(session, snapshot.match, player.id, "matched")
+    notify(session, snapshot.match, player.id, "matched", version=snapshot.match.version)
     return snapshot
 
 

@@ -8,10 +8,12 @@ from parlor.api.http import streaming
 from parlor.api.http.auth import Player, StreamingPlayer
 from parlor.api.http.blueprint import Routes
 from parlor.api.http.keyset import Serial
+from parlor.api.http.paging import page_budget
 from parlor.features.inbox.details import NoticeDetails
 from parlor.features.inbox.schemas import InboxReading, InboxResuming, Notice
 from parlor.features.inbox.service import notices_for, show_notices
 from parlor.features.inbox.subscribers import InboxSubscribers
+from parlor.runtime.costly_work import CostlyWork
 from parlor.runtime.streams import OpenStream, OpenStreams
 from parlor.runtime.token_cache import Caller
 from parlor.schema import Page
@@ -42,6 +44,7 @@ def list_notices(
     database: Database,
     subscribers: InboxSubscribers,
     details: NoticeDetails,
+    costly_work: CostlyWork,
     request: Request,
     caller: Player,
     query: InboxReading,
@@ -55,15 +58,19 @@ def list_notices(
     if place := query.place(Serial):
         rows = rows.where(NoticeRow.id < place if backwards else NoticeRow.id > place)
     rows = rows.order_by(NoticeRow.id.desc() if backwards else NoticeRow.id)
+
+    def read() -> list[Notice]:
+        with page_budget(costly_work, request, caller, query):
+            return show_notices(details, caller.id, database.run(rows))
+
     until = timestamps.now() + query.wait
     with ExitStack() as cleanup:
         stream = _subscribe(streams, subscribers, request, caller, cleanup) if query.wait else None
-        while not (found := database.run(rows)) and stream and not stream.is_ended:
+        while not (notices := read()) and stream and not stream.is_ended:
             with gevent.Timeout(max(until - timestamps.now(), 0), False):
                 stream.news.wait()
             if stream.is_ended or timestamps.now() >= until:
                 break
-    notices = show_notices(details, caller.id, found)
     return query.page(notices, lambda notice: notice, lambda notice: notice.id)
 
 

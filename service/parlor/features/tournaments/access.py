@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from parlor.api.http.auth import Credential, no_token
 from parlor.errors import Forbidden, Missing
-from parlor.features.apps.auth import SCHEME, app_id_of, read_any_credential
+from parlor.features.apps.auth import SCHEME, AppKeys, app_id_of, read_any_credential
 from parlor.features.apps.schemas import App
 from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.features.tournaments.entries import find_entry
@@ -17,15 +17,14 @@ from parlor.features.tournaments.models import EntryRow, TournamentRow
 from parlor.features.tournaments.schemas import Tournament, show_entry, show_tournament
 from parlor.ids import invite_code_from
 from parlor.runtime.token_cache import Caller, TokenCache
-from parlor.store.database import Database
 
 Viewer = App | Caller | None
 
 NOT_FOUND = {404: {"tournament_not_found": "There is no such tournament that the caller may see."}}
 
 
-def _organiser(request: Request, database: Database, tokens: TokenCache) -> App | Caller:
-    caller = read_any_credential(request, database, tokens)
+def _organiser(request: Request, keys: AppKeys, tokens: TokenCache) -> App | Caller:
+    caller = read_any_credential(request, keys, tokens)
     if not caller:
         raise no_token()
     return caller

@@ -42,6 +42,7 @@ class TournamentRow(Base):
     app_id: Mapped[str]
     organiser_id: Mapped[str | None] = mapped_column(ForeignKey("players.id"))
     """None if the app's backend made it, or if the player who did has been deleted."""
+    by_backend: Mapped[bool] = mapped_column(server_default="false")
     name: Mapped[str]
     invite_code: Mapped[str] = mapped_column(index=True)
 

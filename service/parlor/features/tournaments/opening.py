@@ -148,7 +148,7 @@ class MatchOpener:
                 return
             about = {"game": tournament.game, "tournament_id": tournament.id}
             notices = {
-                player_id: about | {"match_id": change.match.id}
+                player_id: about | {"match_id": change.match.id, "version": change.match.version}
                 for change in opened
                 for player_id in change.match.player_ids
             }

@@ -92,7 +92,8 @@ def create_tournament(
     now = timestamps.to_datetime(timestamps.now())
     tournament = terms.new_tournament(game_named(catalogue, body.game), body, settings, now)
     tournament.app_id = app_id_of(caller)
-    tournament.organiser_id = None if isinstance(caller, App) else caller.id
+    tournament.by_backend = isinstance(caller, App)
+    tournament.organiser_id = None if tournament.by_backend else caller.id
     if settings.rate_limits == "on":
         _require_room(session, tournament)
     session.add(tournament)
@@ -102,9 +103,11 @@ def create_tournament(
 
 
 def _require_room(session: Session, new: TournamentRow) -> None:
-    most = MOST_OPEN_FOR_A_PLAYER if new.organiser_id else MOST_OPEN_FOR_AN_APP
+    most = MOST_OPEN_FOR_AN_APP if new.by_backend else MOST_OPEN_FOR_A_PLAYER
     theirs = select(func.count()).select_from(TournamentRow).where(entries.IS_OPEN)
-    theirs = theirs.filter_by(app_id=new.app_id, organiser_id=new.organiser_id)
+    theirs = theirs.filter_by(
+        app_id=new.app_id, organiser_id=new.organiser_id, by_backend=new.by_backend
+    )
     if session.scalars(theirs).one() >= most:
         detail = f"You may organise {most} tournaments at once."
         raise TooManyRequests("too_many_tournaments", detail, retry_after=60)
@@ -149,7 +152,8 @@ def _listed_for(caller: App | Caller | None, query: TournamentFilters) -> list[C
     """A tournament is listed if it meets any of these conditions, each of which has an index."""
     if isinstance(caller, App):
         statuses = each_value(TournamentRow.status, query.status)
-        return [TournamentRow.organiser_id.is_(None)] if query.mine else statuses
+        made = TournamentRow.organiser_id.is_(None) & TournamentRow.by_backend
+        return [made] if query.mine else statuses
     own = _own(caller.id, query) if caller else []
     statuses = each_value(TournamentRow.status, query.status or get_args(Status))
     return own if query.mine else [*own, *(and_(PUBLIC, status) for status in statuses)]

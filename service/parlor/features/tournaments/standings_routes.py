@@ -11,7 +11,7 @@ from parlor.api.http import streaming
 from parlor.api.http.auth import StreamingAnyone
 from parlor.api.http.blueprint import Routes
 from parlor.api.http.keyset import PAGING, newest_first
-from parlor.api.http.paging import PageQuery
+from parlor.api.http.paging import PageQuery, page_budget
 from parlor.api.http.responses import reply
 from parlor.features.apps.auth import Reader
 from parlor.features.privacy.steps import DELETED_NAME
@@ -27,6 +27,7 @@ from parlor.features.tournaments.schemas import (
     TournamentMatch,
 )
 from parlor.features.tournaments.scoring import DECIMALS
+from parlor.runtime.costly_work import CostlyWork
 from parlor.runtime.streams import OpenStreams
 from parlor.runtime.token_cache import Caller
 from parlor.schema import Page
@@ -47,6 +48,7 @@ def get_tournament_standings(
     database: Database,
     streams: OpenStreams,
     followers: Followers,
+    costly_work: CostlyWork,
     request: Request,
     caller: Reader,
     tournament_id: str,
@@ -59,18 +61,21 @@ def get_tournament_standings(
     with database.reading() as session:
         tournament = visit(session, caller, tournament_id).tournament
     if not query.wait or tournament.version != query.after_version or tournament.ended_at:
-        return read_standings(database, tournament_id, query)
+        with page_budget(costly_work, request, caller, query):
+            return read_standings(database, tournament_id, query)
     until = timestamps.now() + query.wait
     with ExitStack() as cleanup:
         player = caller if isinstance(caller, Caller) else None
         stream = streaming.register_stream(streams, request, player, cleanup)
         audience = cleanup.enter_context(followers.following(tournament_id, stream.news))
-        while (standings := audience.standings(query)).version <= tournament.version:
-            if stream.is_ended or timestamps.now() >= until:
-                break
+        while True:
+            with page_budget(costly_work, request, caller, query):
+                standings = audience.standings(query)
+            is_newer = standings.version > tournament.version
+            if is_newer or stream.is_ended or timestamps.now() >= until:
+                return standings
             with gevent.Timeout(max(until - timestamps.now(), 0), False):
                 stream.news.wait()
-    return standings
 
 
 @routes.operation(
