@@ -60,7 +60,7 @@ class MatchHistory:
         position, last_event_id, at = segment[place]
         then = replace(match, version=version, side_steps=0, last_event_id=last_event_id, at=at)
         if position and position.result:
-            return then
+            return replace(then, position=position)  # The match may have been voided since.
         status = "playing" if position else "waiting"
         return replace(then, status=status, position=position, active_at=at, final_views=())
 

@@ -50,6 +50,7 @@ def test_a_void_match_has_no_winner_and_its_replay_verifies_and_steps(server, is
     assert CliRunner().invoke(main, ["verify", "-"], input=replay).exit_code == 0
     steps = [ada.read(match, version=n) for n in range(1, voided["version"] + 1)]
     assert steps[-2]["view"] == before["view"]
+    assert steps[-2].get("result") == before.get("result")
     assert (steps[0]["status"], steps[-1]["result"]) == ("playing", voided["result"])
 
 

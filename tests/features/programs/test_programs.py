@@ -14,6 +14,7 @@ def test_a_program_is_marked_on_its_seats_and_for_its_friends(server):
         robot.ok("PUT", "/v1/me/program")
     assert [seat.get("program") for seat in app.seat(ada, robot)["seats"]] == [None, True]
     assert ada.ok("POST", "/v1/friends", {"player_id": robot.id})["program"]
+    assert [each.ok("GET", "/v1/me/export").get("program") for each in (ada, robot)] == [None, True]
 
 
 def test_a_program_is_marked_in_a_search_and_on_an_invitation(server):
