@@ -155,7 +155,8 @@ class Feeds:
         feed.presence_followers.discard(wakeup)
         if not feed.followers and self._feeds.get(match_id) is feed:
             del self._feeds[match_id]
-            if feed.latest and match_id not in self._stale:  # A long poll's move comes next.
+            # It stays cached, because a client whose long poll has just ended often moves next.
+            if feed.latest and match_id not in self._stale:
                 self._remember(feed.latest.match)
 
     def mark_stale(self, match_id: str, version: int = UNKNOWN_VERSION) -> None:

@@ -75,7 +75,9 @@ class MatchService:
     ) -> Snapshot:
         """Take a step, and return after its commit.
 
-        `timed` is for the scheduler, which applies deadlines itself and holds the match's lease.
+        `timed` takes the step without first applying a deadline that has passed, and leaves the
+        match's `wake_at` as it is. The scheduler sets it, because it does both itself. So does a
+        change of name, which must not run a game's rules.
         `is_move` is for a player's move in a game, which seldom needs a transaction.
         """
         pending = PendingStep(decide, key, timed, is_move)

@@ -25,7 +25,7 @@ def can_be_rated(match: Match, game: AnyGame) -> bool:
 def is_fair_contest(match: Match, game: AnyGame) -> bool:
     """Between people on opposing sides, with a secret deal and options that the game rates."""
     return (
-        _sides(match, range(len(match.seats))) > 1
+        _count_sides(match, range(len(match.seats))) > 1
         and not any(who and who.level for who in match.seats)
         and not match.seed_chosen
         and bool(game.is_rated(match.options_for(game)))
@@ -34,11 +34,7 @@ def is_fair_contest(match: Match, game: AnyGame) -> bool:
 
 def was_contested(match: Match, position: AnyPosition) -> bool:
     """Whether people on at least two sides made a move of their own."""
-    return _sides(match, _seats_that_acted(match, position)) > 1
-
-
-def is_rated(match: Match) -> bool:
-    return bool(match.rated)
+    return _count_sides(match, _seats_that_acted(match, position)) > 1
 
 
 def counted_seats(match: Match) -> tuple[int, ...]:
@@ -51,5 +47,5 @@ def _seats_that_acted(match: Match, position: AnyPosition) -> tuple[int, ...]:
     return position.acted if match.referee_version > 1 else tuple(range(len(match.seats)))
 
 
-def _sides(match: Match, seats: Iterable[int]) -> int:
+def _count_sides(match: Match, seats: Iterable[int]) -> int:
     return len({match.teams[seat] if match.teams else seat for seat in seats})

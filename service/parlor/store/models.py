@@ -146,11 +146,11 @@ class MemberRow(Base):
     """The match is not over, and they have not left it."""
     created_at: Mapped[datetime]
     game: Mapped[str]
-    """Both are the match's, so that an index gives a player's matches in order."""
+    """This and `created_at` are copied from the match, so that an index orders a player's list."""
     ended_stepped_at: Mapped[datetime | None]
     """The match's `stepped_at` once it is over, and None until then, so that no move writes it."""
     cancelled: Mapped[bool] = mapped_column(server_default="false")
-    """The match is. Few are, so a list of them needs an index of its own."""
+    """Whether the match was cancelled. Few are, so a list of those needs an index of its own."""
 
 
 class KeyRow(Base):

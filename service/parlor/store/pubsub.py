@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 CHANNEL = "parlor"
 MOST_BYTES = 7900  # A payload must be under 8,000 bytes, and starts with the sender's id.
 MOST_MESSAGES = 200
-"""So many about matches and inboxes always fit in one payload."""
+"""This many messages about matches and inboxes always fit in `MOST_BYTES`."""
 PING_SECONDS = 0.5
 DELIVERY_SECONDS = 1
 """The listener waits twice this long for its own test message."""

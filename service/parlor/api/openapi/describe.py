@@ -82,8 +82,10 @@ def _successes(operation: Operation, links: dict[str, Any]) -> dict[str, Any]:
     responses = {str(operation.status): success}
     if returns is Response:
         success["content"] = {EVENT_STREAM: {"schema": {"type": "string"}}}
-        if "match_id" in operation.path_names:
-            responses["204"] = {"description": "The match is over, and you have its last event."}
+        if operation.path_names:  # It follows a match or a tournament. An inbox never ends.
+            responses["204"] = {
+                "description": "It is over, and you have its last frame with an id."
+            }
     elif operation.status != HTTPStatus.NO_CONTENT:
         success["content"] = {JSON: {"schema": operation.schemas.of(returns, "response")}}
     if "If-None-Match" in operation.headers:

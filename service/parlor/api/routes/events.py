@@ -54,13 +54,20 @@ class Following(Resuming, frozen=True):
     ] = False
 
 
-class Polling(Resuming, frozen=True):
-    wait: Annotated[
-        float, Meta(ge=0, le=60, description="Seconds to wait, if there is no event yet.")
-    ] = 0
+class EventPaging(Resuming, frozen=True):
     cursor: Annotated[
         Annotated[int, Meta(ge=0)] | None, Meta(description="A page's `next`: the same as `after`.")
     ] = None
+
+    @property
+    def last_read(self) -> int:
+        return self.after if self.cursor is None else self.cursor
+
+
+class Polling(EventPaging, frozen=True):
+    wait: Annotated[
+        float, Meta(ge=0, le=60, description="Seconds to wait, if there is no event yet.")
+    ] = 0
     seat: Annotated[
         Annotated[int, Meta(ge=0)] | None,
         Meta(description="Once the match is finished: the events as this seat saw them."),
@@ -75,15 +82,20 @@ def list_events(
 
     With `wait`, the answer comes as soon as there is an event. `next` is given if more are ready.
     """
-    after = query.after if query.cursor is None else query.cursor
-    who = match_access.caller_key(request, caller)
     match, _ = match_access.load_for_caller(node.repository, match_id, caller)
+    return poll_events(node, request, caller, match, query)
+
+
+def poll_events(
+    node: Node, request: Request, caller: Caller | None, match: Match, query: Polling
+) -> Page[Event]:
+    after, who = query.last_read, match_access.caller_key(request, caller)
     snapshot, feed = Snapshot(match), None
     if query.wait:
         _require_known(match, after)
     with ExitStack() as cleanup:
         if query.wait and snapshot.match.is_open and after >= snapshot.match.last_event_id:
-            stream, feed, snapshot = _follow(node, request, caller, match_id, after, cleanup)
+            stream, feed, snapshot = _follow(node, request, caller, match.id, after, cleanup)
             with gevent.Timeout(query.wait, False):
                 while after >= snapshot.match.last_event_id and not stream.is_ended:
                     stream.news.wait()
@@ -96,6 +108,10 @@ def list_events(
         events = events_for(entries, seat, after)
     else:
         events = events_as_seat(entries, match_access.borrowed_seat(match, query.seat), seat, after)
+    return page_of_events(match, events)
+
+
+def page_of_events(match: Match, events: tuple[Event, ...]) -> Page[Event]:
     more = events and events[-1].id < match.last_event_id
     return Page(events, str(events[-1].id) if more else None)
 

@@ -121,8 +121,8 @@ def _add_match_routes(routes: Routes, game: AnyGame, feature_events: EventTypes)
     def list_events(
         node: Node, request: Request, caller: Anyone, match_id: str, query: events.Polling
     ) -> object:
-        match_access.load_for_caller(node.repository, match_id, caller, game.id)
-        return events.list_events(node, request, caller, match_id, query)
+        match, _ = match_access.load_for_caller(node.repository, match_id, caller, game.id)
+        return events.poll_events(node, request, caller, match, query)
 
     @routes.operation("GET", f"{matches}/<match_id>/moves", f"{game.id}_list_moves")
     def moves(node: Node, request: Request, caller: Anyone, match_id: str) -> MoveList:

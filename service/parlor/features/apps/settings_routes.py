@@ -1,10 +1,8 @@
 """Reading and changing an app's settings, each of which belongs to some feature."""
 
 from functools import cache
-from types import NoneType
-from typing import Any, cast, get_args, get_type_hints
+from typing import Any, get_type_hints
 
-from msgspec import defstruct
 from sqlalchemy.orm import Session
 
 from parlor.api.http.blueprint import Routes
@@ -14,7 +12,7 @@ from parlor.features.apps.models import AppRow
 from parlor.features.apps.routes import routes
 from parlor.features.interface import Installed
 from parlor.runtime.services import Services
-from parlor.schema import Shape
+from parlor.schema import Shape, shape_of
 
 
 @cache
@@ -27,8 +25,8 @@ def all_routes(installed: Installed) -> Routes:
     }
     shown = {name: _hint(each.show, "return") for name, each in settings.items()}
     sent = {name: _hint(each.store, "value") | None for name, each in settings.items()}
-    app_shape = _shape("App", "An app and its settings.", {"id": str, "name": str, **shown})
-    changes_shape = _shape("AppChanges", "The settings to change. The others stay.", sent)
+    app_shape = shape_of("App", "An app and its settings.", {"id": str, "name": str, **shown})
+    changes_shape = shape_of("AppChanges", "The settings to change. The others stay.", sent)
 
     @routes.operation("GET", "/v1/app", types={"return": app_shape})
     def get_app(services: Services, session: Session, caller: Backend) -> Shape:
@@ -62,16 +60,3 @@ def all_routes(installed: Installed) -> Routes:
 
 def _hint(function: object, name: str) -> Any:
     return get_type_hints(function, include_extras=True)[name]
-
-
-def _shape(name: str, doc: str, members: dict[str, Any]) -> type[Shape]:
-    """A member that may be None has that default, so that it is left out of the JSON."""
-    fields: list[Any] = [
-        (member, kind, None) if NoneType in get_args(kind) else (member, kind)
-        for member, kind in members.items()
-    ]
-    namespace = {"__doc__": doc}
-    shape = defstruct(
-        name, fields, bases=(Shape,), module=__name__, namespace=namespace, kw_only=True
-    )
-    return cast(type[Shape], shape)

@@ -1,9 +1,6 @@
 """Routes by which an app's moderators look into its matches, as spectators, and void them."""
 
-from typing import Annotated
-
 from flask import Response
-from msgspec import Meta
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -11,7 +8,7 @@ from parlor.api.http.blueprint import Routes
 from parlor.api.http.keyset import PAGING, newest_first
 from parlor.api.http.paging import PageQuery
 from parlor.api.http.responses import JSON
-from parlor.api.routes.events import Resuming
+from parlor.api.routes.events import EventPaging, page_of_events
 from parlor.engine.match_service import MatchService
 from parlor.engine.repository import PAGE_STEPS, MatchRepository
 from parlor.engine.snapshot import Snapshot
@@ -41,12 +38,6 @@ class PlayerMatches(PageQuery, frozen=True, kw_only=True):
     player_id: Id
 
 
-class EventPaging(Resuming, frozen=True):
-    cursor: Annotated[
-        Annotated[int, Meta(ge=0)] | None, Meta(description="A page's `next`: the same as `after`.")
-    ] = None
-
-
 @routes.operation("GET", "/v1/app/matches", errors=PAGING | PLAYER_NOT_FOUND)
 def list_app_matches(
     repository: MatchRepository, session: Session, caller: Backend, query: PlayerMatches
@@ -66,10 +57,8 @@ def list_app_events(
 ) -> Page[Event]:
     """Read the events of one of your matches."""
     match = require_own(repository.load(match_id), caller)
-    after = query.after if query.cursor is None else query.cursor
-    events = events_for(repository.entries(match, after, PAGE_STEPS), None, after)
-    has_more = events and events[-1].id < match.last_event_id
-    return Page(events, str(events[-1].id) if has_more else None)
+    entries = repository.entries(match, query.last_read, PAGE_STEPS)
+    return page_of_events(match, events_for(entries, None, query.last_read))
 
 
 @routes.operation("GET", "/v1/app/matches/<match_id>/messages", errors=PAGING)

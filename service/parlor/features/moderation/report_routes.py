@@ -70,7 +70,7 @@ def report_player(
     accused = person_of(find_player(session, caller.app_id, body.player_id))
     evidence = Evidence(accused.name, ())
     if body.match_id:
-        match = repository.load_with_key(body.match_id, None, session).match
+        match = repository.load(body.match_id, session)
         evidence = reports.evidence_in_match(
             session, repository, match, caller, accused, body.event_id
         )

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from datetime import datetime
 from functools import cache
-from types import NoneType
-from typing import Any, cast, get_args, get_type_hints
+from typing import Any, get_type_hints
 
-from msgspec import defstruct
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -16,15 +14,9 @@ from parlor.features.queries import PLAYER_ID, ExportQuery, find_player
 from parlor.matches.views import MatchSummary, summarise
 from parlor.runtime.services import Services
 from parlor.runtime.token_cache import Caller
-from parlor.schema import Shape
+from parlor.schema import Shape, shape_of
 from parlor.store.database import Database
 from parlor.store.models import MatchRow, MemberRow
-
-
-class _PlayerRecord(Shape, frozen=True, kw_only=True):
-    id: str
-    name: str
-    created_at: datetime
 
 
 class Exporter:
@@ -45,15 +37,10 @@ class Exporter:
 @cache
 def export_shape(installed: Installed) -> type[Shape]:
     """The `Export` schema: the player's record, and a member for each feature's export function."""
-    members: list[Any] = []
+    members: dict[str, Any] = {"id": str, "name": str, "created_at": datetime}
     for name, function in _export_functions(installed).items():
-        kind = get_type_hints(function)["return"]
-        members.append((name, kind, None) if NoneType in get_args(kind) else (name, kind))
-    doc = {"__doc__": "Your data. Each finished match's moves are in its replay."}
-    shape = defstruct(
-        "Export", members, bases=(_PlayerRecord,), module=__name__, namespace=doc, kw_only=True
-    )
-    return cast(type[Shape], shape)
+        members[name] = get_type_hints(function)["return"]
+    return shape_of("Export", "Your data. Each finished match's moves are in its replay.", members)
 
 
 def _export_functions(installed: Installed) -> dict[str, Callable[..., Any]]:

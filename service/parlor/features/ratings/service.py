@@ -22,7 +22,7 @@ from parlor.features.ratings.storage import (
     save_ratings,
 )
 from parlor.matches.log import Change
-from parlor.matches.rated import counted_seats, is_rated
+from parlor.matches.rated import counted_seats
 from parlor.matches.record import Match
 from parlor.matches.replay import result_of
 from parlor.runtime.token_cache import Caller
@@ -43,7 +43,7 @@ def apply_ratings(session: Session, changes: Sequence[Change]) -> None:
     ]
     # The commit locks each game's leaderboards in the order of writing. A fixed order keeps two
     # batches of ratings from waiting for each other until the lock timeout.
-    rated = sorted(filter(is_rated, finished), key=_leaderboards_of)
+    rated = sorted((match for match in finished if match.rated), key=_leaderboards_of)
     for _, matches in groupby(rated, key=_leaderboards_of):
         _rate_together(session, list(matches))
 

@@ -13,7 +13,6 @@ from parlor.features.word_filter.models import BarredWordsRow
 from parlor.sdk import Illegal
 from parlor.store.models import PlayerRow
 
-NAME_NOT_ALLOWED = {422: ["name_not_allowed"]}
 """The errors of a route that calls `require_clean_name`."""
 
 
