@@ -22,7 +22,7 @@ from parlor.matches.catalogue import Catalogue
 from parlor.matches.log import Change
 from parlor.matches.record import Match
 from parlor.store.swap import Swap
-from parlor.store.writer import Outcome, Writer
+from parlor.store.writer import SwapResult, Writer
 from parlor.wakeup import Wakeup
 
 GOOD_BATCH_SIZE = 32
@@ -46,7 +46,7 @@ class _QueuedStep(Struct, eq=False):
     following: Sequence[DecidedStep] = ()
     """Moves that were waiting for the same match. They share the swap, so all commit or none."""
     snapshot: Snapshot | None = None
-    outcome: Outcome | None = None
+    outcome: SwapResult | None = None
 
 
 class GroupCommit:
@@ -181,7 +181,7 @@ class GroupCommit:
                 self._prerenderer.add(change, queued.snapshot)
         return swaps
 
-    def _finish(self, queued: _QueuedStep, outcome: Outcome) -> None:
+    def _finish(self, queued: _QueuedStep, outcome: SwapResult) -> None:
         """If the swap was lost, the following moves stay in the match's queue."""
         queued.done.set()  # It wakes once this loop waits, ahead of the streams that are set next.
         try:

@@ -14,7 +14,7 @@ from parlor.matches.log import Entry
 from parlor.matches.record import Match, no_such_match
 from parlor.matches.serialization import decode, decode_without_state
 from parlor.sdk.wire import pack, unpack
-from parlor.store.batching import Lookup
+from parlor.store.batching import BatchedQuery
 from parlor.store.database import Database
 from parlor.store.idempotency import Key
 
@@ -72,8 +72,8 @@ class MatchRepository:
     def __init__(self, database: Database, catalogue: Catalogue) -> None:
         self._database = database
         self._catalogue = catalogue
-        self._records = Lookup(database, _MATCHES_AND_KEYS)
-        self._entries = Lookup(database, _ENTRIES)
+        self._records = BatchedQuery(database, _MATCHES_AND_KEYS)
+        self._entries = BatchedQuery(database, _ENTRIES)
 
     def load(self, match_id: str, session: Session | None = None) -> Match:
         return self.load_with_key(match_id, None, session).match

@@ -8,13 +8,13 @@ from parlor.matches.record import Match
 from parlor.matches.timed_steps import has_clock, next_due
 from parlor.sdk.wire import pack
 from parlor.store.pubsub import INBOX, MATCH
-from parlor.store.swap import NewMatch, StepColumns, Swap
+from parlor.store.swap import NewMatchRow, StepColumns, Swap
 from parlor.timestamps import to_datetime
 
 
-def new_row(match: Match) -> NewMatch:
+def new_row(match: Match) -> NewMatchRow:
     created_at = to_datetime(match.created_at)
-    return NewMatch(match.id, match.game, match.app_id, match.invite_code, created_at)
+    return NewMatchRow(match.id, match.game, match.app_id, match.invite_code, created_at)
 
 
 def swap_for(steps: Sequence[DecidedStep]) -> Swap:

@@ -11,7 +11,7 @@ from parlor.matches.record import Match
 NOTICE_TYPES = ("started", "your_turn", "turn_expiring", "expiring", "finished", "cancelled")
 
 
-class Notice(Struct, frozen=True):
+class NewNotice(Struct, frozen=True):
     """`data` goes to webhooks too, so it holds nothing secret."""
 
     player_id: str
@@ -20,7 +20,7 @@ class Notice(Struct, frozen=True):
     data: dict[str, object]
 
 
-def notices_of(change: Change) -> list[Notice]:
+def notices_of(change: Change) -> list[NewNotice]:
     before, match = change.before, change.match
     if not match.is_open:
         return _notices(match, match.status, match.people) if before.is_open else []
@@ -41,11 +41,11 @@ def notices_of(change: Change) -> list[Notice]:
     return notices
 
 
-def _notices(match: Match, kind: str, seats: Iterable[int | None]) -> list[Notice]:
+def _notices(match: Match, kind: str, seats: Iterable[int | None]) -> list[NewNotice]:
     """For the people in these seats. One who has left is told only how the match ends."""
     data: dict[str, object] = {"match_id": match.id, "game": match.game, "version": match.version}
     left, notices = match.left if match.is_open else (), []
     for seat in seats:
         if seat is not None and seat not in left and (who := match.seats[seat]) and who.player_id:
-            notices.append(Notice(who.player_id, match.app_id, kind, data))
+            notices.append(NewNotice(who.player_id, match.app_id, kind, data))
     return notices

@@ -9,7 +9,7 @@ from msgspec import Meta
 from parlor import timestamps
 from parlor.matches.log import Entry, LoggedEvent
 from parlor.matches.record import Edition, Match
-from parlor.matches.views import Event, Json, Seat, events_for, seats_of
+from parlor.matches.views import Json, Seat, ShownEvent, events_for, seats_of
 from parlor.schema import Shape
 from parlor.sdk import NotNow, Result
 from parlor.sdk.position import Clock
@@ -123,7 +123,7 @@ def replay_event(event: LoggedEvent, step_kind: str, viewer: int | None) -> Repl
 
 def events_as_seat(
     entries: Iterable[Entry], seat: int, viewer: int | None, after: int
-) -> tuple[Event, ...]:
+) -> tuple[ShownEvent, ...]:
     """The game's events as another seat saw them. The rest stay as the viewer's own."""
     return tuple(
         event

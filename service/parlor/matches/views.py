@@ -65,7 +65,7 @@ class Seat(Shape, frozen=True):
     offers_draw: Annotated[bool | None, Meta(description="True while its offer stands.")] = None
 
 
-class Event(Shape, frozen=True, kw_only=True):
+class ShownEvent(Shape, frozen=True, kw_only=True):
     """Something that happened, less the parts private to other seats."""
 
     id: Annotated[int, Meta(description="Counts from 1, with no gaps, for every viewer.")]
@@ -118,7 +118,7 @@ class MatchSummary(_MatchFacts, frozen=True, kw_only=True):
     headline: Annotated[
         str | None, Meta(description="One line on how it stands, such as `You 4 words, Bo 3`.")
     ] = None
-    last_event: Event | None = None
+    last_event: ShownEvent | None = None
     unread: Annotated[
         int | None, Meta(description="Others' chat messages after `read_event_id`, up to 99.")
     ] = None
@@ -148,7 +148,7 @@ class ShownMatch(_MatchFacts, frozen=True, kw_only=True):
     last_event_id: int
     view: Annotated[Json | None, Meta(description="The table, from the start of play.")] = None
     events: Annotated[
-        tuple[Event, ...] | None, Meta(description="In the reply to a step: its events.")
+        tuple[ShownEvent, ...] | None, Meta(description="In the reply to a step: its events.")
     ] = None
 
 
@@ -218,7 +218,9 @@ def outline_of(match: Match, connected: frozenset[str] | None = None) -> ShownMa
     )
 
 
-def events_for(entries: Iterable[Entry], seat: int | None, after: int = 0) -> tuple[Event, ...]:
+def events_for(
+    entries: Iterable[Entry], seat: int | None, after: int = 0
+) -> tuple[ShownEvent, ...]:
     """The events after this id, as a seat sees them. `seat` comes from `Match.viewing_seat`."""
     return tuple(
         [
@@ -230,12 +232,12 @@ def events_for(entries: Iterable[Entry], seat: int | None, after: int = 0) -> tu
     )
 
 
-def event_for(entry: Entry, event: LoggedEvent, seat: int | None) -> Event:
+def event_for(entry: Entry, event: LoggedEvent, seat: int | None) -> ShownEvent:
     if event.withheld and event.is_withheld(seat, timestamps.now()):
         event = LoggedEvent(event.id, Changed.type, NO_BODY)
     data: Any = event.data_for(seat)
     at = _recent_datetime(entry.at)
-    return Event(
+    return ShownEvent(
         id=event.id, version=entry.version, type=event.type, seat=event.seat, data=data, at=at
     )
 

@@ -72,7 +72,7 @@ class Batcher(Generic[K, V]):
                 result.set(found.get(key))
 
 
-class Lookup:
+class BatchedQuery:
     """A statement that takes a JSON array, `wanted`, and gives one row for each of its items."""
 
     def __init__(self, database: Database, statement: Executable) -> None:

@@ -57,7 +57,7 @@ class Swap(Struct, frozen=True):
     """Those of all its steps."""
 
 
-class NewMatch(Struct, frozen=True):
+class NewMatchRow(Struct, frozen=True):
     """The columns of a match's row that its steps don't write."""
 
     id: str
@@ -83,7 +83,7 @@ def swap_in_transaction(
     connection: Connection,
     swaps: Sequence[Swap],
     player_ids: Iterable[str] = (),
-    new_matches: Sequence[NewMatch] = (),
+    new_matches: Sequence[NewMatchRow] = (),
     is_shared: bool = False,
 ) -> bool:
     """Write the swaps in the connection's transaction. False means that one or more were lost.

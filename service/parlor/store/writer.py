@@ -27,7 +27,7 @@ _TIMEOUT_SETTINGS = f"SET lock_timeout = '{SHARED_LOCK_TIMEOUT}'; SET statement_
 
 K = TypeVar("K")
 
-Outcome = bool | Exception
+SwapResult = bool | Exception
 """True once a swap has committed, or False if it was lost."""
 
 
@@ -45,7 +45,7 @@ class Writer:
         with suppress(psycopg.Error):  # If it is refused, readiness knows before the first move.
             self._connect()
 
-    def write(self, swaps: Mapping[K, Swap]) -> Iterator[tuple[K, Outcome]]:
+    def write(self, swaps: Mapping[K, Swap]) -> Iterator[tuple[K, SwapResult]]:
         """Commit them in as few statements as can hold them, and give each one's outcome."""
         queue = deque(swaps.items())
         while queue:
@@ -62,7 +62,7 @@ class Writer:
         self._cursor = psycopg.RawCursor(connection)
         return self._cursor
 
-    def _commit(self, batch: Mapping[K, Swap]) -> Iterator[tuple[K, Outcome]]:
+    def _commit(self, batch: Mapping[K, Swap]) -> Iterator[tuple[K, SwapResult]]:
         try:
             written = self._swap(list(batch.values()))
         except Exception as cause:

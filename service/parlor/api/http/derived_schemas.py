@@ -30,7 +30,7 @@ Use = Literal["request", "query", "response"]
 LARGEST = 2**31 - 1
 """The default bound on a request's integers, so that each fits a Postgres `integer`."""
 MAX_TEXT_LENGTH = 2000
-_PUBLIC_NAMES = {"ShownMatch": "Match"}
+_PUBLIC_NAMES = {"ShownMatch": "Match", "ShownEvent": "Event"}
 _SUPPORTED = (
     "Use bool, int, float, str, a Literal, an Enum, a tuple, a dict or a frozen dataclass, "
     "each with or without `| None`."

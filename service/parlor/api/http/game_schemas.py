@@ -98,7 +98,7 @@ def event_page_of(game: AnyGame, feature_events: EventTypes) -> type:
     return _narrowed(f"{prefix_of(game)}EventPage", Shape, members, "One page of a match's events.")
 
 
-class UnknownEvent(views.Event, frozen=True, kw_only=True):
+class UnknownEvent(views.ShownEvent, frozen=True, kw_only=True):
     """An event of a type that was added after your client was generated. Skip it."""
 
 
@@ -107,7 +107,9 @@ def _events_of(game: AnyGame, feature_events: EventTypes) -> Any:
     kinds: list[tuple[str, Any]] = [(prefix_of(game), kind) for kind in game.events]
     kinds += [("", kind) for kind in (*COMMON, *feature_events)]
     choices = (*(_event(prefix, kind) for prefix, kind in kinds), UnknownEvent)
-    event = Annotated[views.Event, Meta(extra={"any_of": (f"{prefix_of(game)}Event", choices)})]
+    event = Annotated[
+        views.ShownEvent, Meta(extra={"any_of": (f"{prefix_of(game)}Event", choices)})
+    ]
     return tuple[event, ...]
 
 
@@ -118,7 +120,7 @@ def _event(prefix: str, kind: Any) -> type:
     data = [(each, hints[each]) for each in visible_fields(kind, True)]
     data_type = _narrowed(f"{name}Data", Shape, data, f"The data of a `{kind.type}` event.")
     members = [("type", Literal[kind.type]), ("data", data_type)]
-    return _narrowed(f"{name}Event", views.Event, members, kind.__doc__ or "")
+    return _narrowed(f"{name}Event", views.ShownEvent, members, kind.__doc__ or "")
 
 
 def _narrowed(name: str, base: type[Shape], members: Sequence[Any], doc: str) -> type:

@@ -38,7 +38,7 @@ _MIN_DIFFERENT_DIGITS = 8
 _NO_CALLER = "anonymous"
 _NONCE_BYTES = 12
 
-Outcome = Snapshot | responses.Reply | Response
+RouteResult = Snapshot | responses.Reply | Response
 
 
 class KeyedRequest(Struct, frozen=True):
@@ -67,8 +67,8 @@ def read_key(
 
 
 def run_once_in(
-    node: Node, session: Session, keyed: KeyedRequest, status: int, run: Callable[[], Outcome]
-) -> Outcome:
+    node: Node, session: Session, keyed: KeyedRequest, status: int, run: Callable[[], RouteResult]
+) -> RouteResult:
     """The key commits together with the effect. A concurrent repeat waits for that commit."""
     if earlier := keys.claim(session, keyed.key):
         return _replay(node, session, keyed, status, earlier)
@@ -77,7 +77,9 @@ def run_once_in(
     return outcome
 
 
-def run_once(node: Node, keyed: KeyedRequest, status: int, run: Callable[[], Outcome]) -> Outcome:
+def run_once(
+    node: Node, keyed: KeyedRequest, status: int, run: Callable[[], RouteResult]
+) -> RouteResult:
     """For an operation that opens its own transactions, such as one that hashes a password.
 
     The key is claimed before the operation and its reply saved after, each in a short transaction.
@@ -116,7 +118,7 @@ def _derive(senders_secret: bytes, content: bytes) -> tuple[str, AESGCM]:
     return digest[:16].hex(), AESGCM(digest[32:])
 
 
-def _save(session: Session, keyed: KeyedRequest, outcome: Outcome) -> None:
+def _save(session: Session, keyed: KeyedRequest, outcome: RouteResult) -> None:
     if isinstance(outcome, Snapshot):
         match = outcome.match
         keys.save(session, keyed.key, match_id=match.id, last_event_id=match.last_event_id)
@@ -130,7 +132,7 @@ def _save(session: Session, keyed: KeyedRequest, outcome: Outcome) -> None:
 
 def _replay(
     node: Node, session: Session, keyed: KeyedRequest, status: int, earlier: AnyRow
-) -> Outcome:
+) -> RouteResult:
     if earlier.match_id:
         match = node.repository.load(earlier.match_id, session)
         return node.repository.repeat(match, earlier.last_event_id, session)

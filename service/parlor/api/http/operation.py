@@ -135,14 +135,14 @@ class Operation:
             node.limits.player_request(caller.id, address, is_write=self.method != "GET")
         return caller
 
-    def _call(self, arguments: dict[str, Any]) -> idempotency.Outcome:
+    def _call(self, arguments: dict[str, Any]) -> idempotency.RouteResult:
         result = self.function(*map(arguments.__getitem__, self.parameters))
-        if isinstance(result, idempotency.Outcome):
+        if isinstance(result, idempotency.RouteResult):
             return result
         return Reply.of(result, self.status)
 
     def _respond(
-        self, node: Node, outcome: idempotency.Outcome, caller: object
+        self, node: Node, outcome: idempotency.RouteResult, caller: object
     ) -> Reply | Response:
         if isinstance(outcome, Snapshot):
             return responses.match_reply(node, outcome, caller, self.status)

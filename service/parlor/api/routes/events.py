@@ -21,7 +21,7 @@ from parlor.matches.log import Entry
 from parlor.matches.play import position_of
 from parlor.matches.record import Match
 from parlor.matches.replay import events_as_seat
-from parlor.matches.views import Event, events_for
+from parlor.matches.views import ShownEvent, events_for
 from parlor.runtime.node import Node
 from parlor.runtime.streams import OpenStream
 from parlor.runtime.token_cache import Caller
@@ -77,7 +77,7 @@ class Polling(EventPaging, frozen=True):
 @routes.operation("GET", "/v1/matches/<match_id>/events", errors=ERRORS)
 def list_events(
     node: Node, request: Request, caller: Anyone, match_id: str, query: Polling
-) -> Page[Event]:
+) -> Page[ShownEvent]:
     """Read a match's events.
 
     With `wait`, the answer comes as soon as there is an event. `next` is given if more are ready.
@@ -88,7 +88,7 @@ def list_events(
 
 def poll_events(
     node: Node, request: Request, caller: Caller | None, match: Match, query: Polling
-) -> Page[Event]:
+) -> Page[ShownEvent]:
     after, who = query.last_read, match_access.caller_key(request, caller)
     snapshot, feed = Snapshot(match), None
     if query.wait:
@@ -111,7 +111,7 @@ def poll_events(
     return page_of_events(match, events)
 
 
-def page_of_events(match: Match, events: tuple[Event, ...]) -> Page[Event]:
+def page_of_events(match: Match, events: tuple[ShownEvent, ...]) -> Page[ShownEvent]:
     more = events and events[-1].id < match.last_event_id
     return Page(events, str(events[-1].id) if more else None)
 

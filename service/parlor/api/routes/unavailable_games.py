@@ -12,7 +12,7 @@ from parlor.api.routes.games import game_named
 from parlor.errors import Missing
 from parlor.matches.catalogue import unavailable
 from parlor.matches.record import Match
-from parlor.matches.views import Event
+from parlor.matches.views import ShownEvent
 from parlor.runtime.node import Node
 from parlor.runtime.token_cache import Caller
 from parlor.schema import Page
@@ -48,7 +48,7 @@ def read_without_game(
 @_routes.operation("GET", f"{_MATCH}/events")
 def events_without_game(
     node: Node, request: Request, caller: Anyone, game: str, match_id: str, query: events.Polling
-) -> Page[Event]:
+) -> Page[ShownEvent]:
     _visit(node, caller, game, match_id)
     return events.list_events(node, request, caller, match_id, query)
 

@@ -21,7 +21,7 @@ from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.matches.catalogue import Catalogue
 from parlor.matches.log import Entry
 from parlor.matches.record import Match, Person
-from parlor.matches.views import Event, MatchSummary, events_for, summarise
+from parlor.matches.views import MatchSummary, ShownEvent, events_for, summarise
 from parlor.runtime.token_cache import Caller
 from parlor.sdk.wire import unpack
 from parlor.store.database import Database
@@ -57,7 +57,7 @@ def home_items(
     return tuple(map(item, matches))
 
 
-def _last_event(step: str | None, viewer: int | None) -> Event | None:
+def _last_event(step: str | None, viewer: int | None) -> ShownEvent | None:
     with suppress(DecodeError):  # One unreadable step must not fail the list.
         return events_for([unpack(step, Entry)], viewer)[-1] if step else None
     return None

@@ -23,7 +23,7 @@ from parlor.matches.catalogue import Catalogue
 from parlor.matches.log import Change
 from parlor.matches.record import Match
 from parlor.matches.replay import Replay, replay_json, require_replay
-from parlor.matches.views import Event, MatchSummaryPage, events_for, summarise
+from parlor.matches.views import MatchSummaryPage, ShownEvent, events_for, summarise
 from parlor.runtime.costly_work import CostlyWork
 from parlor.schema import Id, Page
 from parlor.store.database import Database
@@ -54,7 +54,7 @@ def list_app_matches(
 @routes.operation("GET", "/v1/app/matches/<match_id>/events")
 def list_app_events(
     repository: MatchRepository, caller: Backend, match_id: str, query: EventPaging
-) -> Page[Event]:
+) -> Page[ShownEvent]:
     """Read the events of one of your matches."""
     match = require_own(repository.load(match_id), caller)
     entries = repository.entries(match, query.last_read, PAGE_STEPS)

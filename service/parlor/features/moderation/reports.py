@@ -15,7 +15,7 @@ from parlor.features.moderation.models import ReportRow
 from parlor.features.moderation.schemas import AppReport, Evidence, Report
 from parlor.features.queries import PLAYER_ID, ExportQuery
 from parlor.matches.record import Match, Person
-from parlor.matches.views import Event, events_for
+from parlor.matches.views import ShownEvent, events_for
 from parlor.runtime.token_cache import Caller
 from parlor.sdk import Illegal
 from parlor.sdk.wire import publish
@@ -56,7 +56,7 @@ def _cited_event(
     seat: int | None,
     accused: Person,
     event_id: int,
-) -> Event:
+) -> ShownEvent:
     """A game's event is copied as spectators see it, so that a report reveals nobody's hand."""
     entries = repository.entries(match, event_id - 1, 1, session)
     for event in events_for(entries, None, event_id - 1)[:1]:

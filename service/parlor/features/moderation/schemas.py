@@ -5,7 +5,7 @@ from msgspec import Meta
 
 from parlor.api.http.paging import PageQuery
 from parlor.features.chat.schemas import ChatMessage, FreeText
-from parlor.matches.views import Event
+from parlor.matches.views import ShownEvent
 from parlor.names import Name
 from parlor.schema import Id, Shape
 
@@ -45,7 +45,7 @@ class Evidence(Shape, frozen=True):
         tuple[ChatMessage, ...],
         Meta(description="Their latest in the match, up to the cited event. Newest first."),
     ]
-    event: Annotated[Event | None, Meta(description="The cited event.")] = None
+    event: Annotated[ShownEvent | None, Meta(description="The cited event.")] = None
 
 
 class AppReport(Report, frozen=True, kw_only=True):

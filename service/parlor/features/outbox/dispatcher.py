@@ -49,7 +49,7 @@ MAX_ATTEMPTS_LOGGED = 20
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SendResult:
     """What came of sending one delivery: an HTTP status, or else the code of a `NoAnswer`."""
 
     status: int | None = None
@@ -104,7 +104,7 @@ class Dispatcher(ABC, Generic[Endpoint, Delivery]):
         )
 
     @abstractmethod
-    def send(self, endpoint: Endpoint, deliveries: Sequence[Delivery]) -> list[Outcome]:
+    def send(self, endpoint: Endpoint, deliveries: Sequence[Delivery]) -> list[SendResult]:
         """Send them concurrently, so that the batch ends within the lease."""
 
     def _claim(self, most: int) -> list[Endpoint]:
@@ -136,7 +136,7 @@ def end_pause(session: Session, endpoint: EndpointBase) -> None:
     session.execute(paused.values(free_at=func.now()))
 
 
-def _endpoint_after(outcomes: Sequence[Outcome]) -> dict[str, object]:
+def _endpoint_after(outcomes: Sequence[SendResult]) -> dict[str, object]:
     failing = any(each.is_endpoints_fault for each in outcomes)
     working = any(each.succeeded for each in outcomes)
     pause: float = SECONDS_AFTER_FAILED_BATCH if failing and not working else 0
@@ -176,7 +176,7 @@ def _recording_statement(endpoints: type[EndpointBase], deliveries: type[Deliver
 
 
 def _delivery_after(
-    delivery: DeliveryBase, outcome: Outcome, attempt: Attempt
+    delivery: DeliveryBase, outcome: SendResult, attempt: Attempt
 ) -> dict[str, object]:
     """A delivery either gets its final status, or waits to be tried again."""
     logged = [*delivery.attempts, to_builtins(attempt)][-MAX_ATTEMPTS_LOGGED:]
@@ -189,6 +189,6 @@ def _delivery_after(
     return {"logged": logged, "final_status": None, "wait": f"{wait:f} seconds"}
 
 
-def _requested_wait(outcome: Outcome) -> float:
+def _requested_wait(outcome: SendResult) -> float:
     """`Retry-After` on a failure, up to the longest wait between retries."""
     return 0 if outcome.succeeded else min(outcome.retry_after or 0, RETRY_SECONDS[-1])

@@ -15,10 +15,10 @@ from parlor.features.outbox.sending import Answer
 from parlor.features.push.models import DeviceRow
 from parlor.features.push.provider import (
     SECONDS_AFTER_THROTTLING,
-    Message,
     Provider,
-    PushOutcome,
-    body_of,
+    PushMessage,
+    PushResult,
+    decoded_body,
     failure,
 )
 from parlor.features.push.schemas import ApnsCredentials
@@ -57,8 +57,12 @@ class Apns(Provider):
         return jwt.encode(claims, credentials["private_key"], "ES256", header), TOKEN_SECONDS
 
     def push(
-        self, credentials: Mapping[str, Any], access_token: str, device: DeviceRow, message: Message
-    ) -> PushOutcome:
+        self,
+        credentials: Mapping[str, Any],
+        access_token: str,
+        device: DeviceRow,
+        message: PushMessage,
+    ) -> PushResult:
         headers = {
             "authorization": f"bearer {access_token}",
             "apns-topic": credentials["sends_as"],
@@ -75,25 +79,25 @@ def url_of(credentials: Mapping[str, Any], device: DeviceRow) -> str:
     return f"{server}/3/device/{device.push_token}"
 
 
-def headers_of(message: Message) -> dict[str, str]:
+def headers_of(message: PushMessage) -> dict[str, str]:
     return {"apns-collapse-id": message.topic, "apns-expiration": str(int(message.expires_at))}
 
 
-def alert_of(message: Message) -> dict[str, str]:
+def alert_of(message: PushMessage) -> dict[str, str]:
     """Without a title, a phone shows the app's name."""
     return {"body": message.body} | ({"title": message.title} if message.title else {})
 
 
-def _outcome_of(answer: Answer) -> PushOutcome:
+def _outcome_of(answer: Answer) -> PushResult:
     if answer.status == 200:
-        return PushOutcome(200)
-    reason = body_of(answer, _Refusal).reason
+        return PushResult(200)
+    reason = decoded_body(answer, _Refusal).reason
     if reason in ("Unregistered", "ExpiredToken", "BadDeviceToken"):
-        return PushOutcome(answer.status, reason, give_up=True, device_gone=True)
+        return PushResult(answer.status, reason, give_up=True, device_gone=True)
     if reason == "ExpiredProviderToken":
-        return PushOutcome(answer.status, reason, renew_access_token=True)
+        return PushResult(answer.status, reason, renew_access_token=True)
     if reason == "TooManyProviderTokenUpdates":
-        return PushOutcome(answer.status, reason, retry_after=SECONDS_AFTER_THROTTLING)
+        return PushResult(answer.status, reason, retry_after=SECONDS_AFTER_THROTTLING)
     if reason == "IdleTimeout":  # Its status is 400, but the push itself was good.
-        return PushOutcome(answer.status, reason)
+        return PushResult(answer.status, reason)
     return failure(answer, reason)

@@ -12,7 +12,7 @@ from parlor.features.blocks.service import blocks
 from parlor.features.inbox.details import NoticeDetails
 from parlor.features.interface import FilledNotice, Installed
 from parlor.features.push.models import DeviceRow, PushRow
-from parlor.features.push.provider import Message
+from parlor.features.push.provider import PushMessage
 from parlor.matches.catalogue import Catalogue
 from parlor.runtime.services import Services
 from parlor.store.database import OUTAGES, Database
@@ -26,7 +26,7 @@ MAX_TEXT_CHARACTERS = 240
 """More than a phone shows. It keeps a message well under the providers' limit of 4096 bytes."""
 MAX_TOPIC_CHARACTERS = 64
 
-Composed = dict[PushRow, tuple[DeviceRow, Message]]
+Composed = dict[PushRow, tuple[DeviceRow, PushMessage]]
 """The pushes that are to be sent, each with its device and its message."""
 
 _later = aliased(PushRow)
@@ -78,7 +78,7 @@ class Composer:
                     composed[push] = device, message
         return composed
 
-    def _message(self, session: Session, push: PushRow, notice: FilledNotice) -> Message | None:
+    def _message(self, session: Session, push: PushRow, notice: FilledNotice) -> PushMessage | None:
         expires_at = (push.created_at + LIFETIME).timestamp()
         if expires_at < timestamps.now():
             return None
@@ -95,7 +95,7 @@ class Composer:
             text = text[: MAX_TEXT_CHARACTERS - 1] + "…"
         game = self._catalogue.games.get(push.data.get("game", ""))
         data = {**push.data, "type": push.type, "notice_id": push.notice_id}
-        return Message(
+        return PushMessage(
             title=game.title if game else None,
             body=text,
             data={name: str(value) for name, value in data.items()},  # FCM takes only strings.

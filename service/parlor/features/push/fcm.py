@@ -17,11 +17,11 @@ from parlor.features.push import apns
 from parlor.features.push.models import DeviceRow
 from parlor.features.push.provider import (
     SECONDS_AFTER_THROTTLING,
-    Message,
     NoAccessToken,
     Provider,
-    PushOutcome,
-    body_of,
+    PushMessage,
+    PushResult,
+    decoded_body,
     error_name,
     failure,
 )
@@ -89,15 +89,19 @@ class Fcm(Provider):
         assertion = jwt.encode(claims | times, credentials["private_key"], "RS256")
         form = urlencode({"grant_type": JWT_BEARER, "assertion": assertion}).encode()
         answer = self._post(token_uri, {"Content-Type": "application/x-www-form-urlencoded"}, form)
-        grant = body_of(answer, _Grant)
+        grant = decoded_body(answer, _Grant)
         if answer.status == 200 and grant.access_token:
             return grant.access_token, grant.expires_in * 0.9
         wait = answer.retry_after or (SECONDS_AFTER_THROTTLING if answer.status == 429 else None)
-        raise NoAccessToken(PushOutcome(error=error_name(answer, grant.error), retry_after=wait))
+        raise NoAccessToken(PushResult(error=error_name(answer, grant.error), retry_after=wait))
 
     def push(
-        self, credentials: Mapping[str, Any], access_token: str, device: DeviceRow, message: Message
-    ) -> PushOutcome:
+        self,
+        credentials: Mapping[str, Any],
+        access_token: str,
+        device: DeviceRow,
+        message: PushMessage,
+    ) -> PushResult:
         payload = {
             "token": device.push_token,
             "notification": apns.alert_of(message),
@@ -119,19 +123,19 @@ class Fcm(Provider):
         return _outcome_of(answer)
 
 
-def _outcome_of(answer: Answer) -> PushOutcome:
+def _outcome_of(answer: Answer) -> PushResult:
     if answer.status == 200:
-        return PushOutcome(200)
-    error = body_of(answer, _Refusal).error
+        return PushResult(200)
+    error = decoded_body(answer, _Refusal).error
     code = next((each.error_code for each in error.details if each.error_code), error.status)
     fields = [violation.field for each in error.details for violation in each.field_violations]
     # INVALID_ARGUMENT is also the answer to a bad message, which must not cost the player a device.
     bad_token = "message.token" in fields or "registration token" in error.message
     if code == "UNREGISTERED" or (code == "INVALID_ARGUMENT" and bad_token):
-        return PushOutcome(answer.status, code, give_up=True, device_gone=True)
+        return PushResult(answer.status, code, give_up=True, device_gone=True)
     if code in ("SENDER_ID_MISMATCH", "THIRD_PARTY_AUTH_ERROR"):
         # The fault may be in the app's own set-up, so the device is kept.
-        return PushOutcome(answer.status, code, give_up=True)
+        return PushResult(answer.status, code, give_up=True)
     if answer.status == 401:
-        return PushOutcome(401, error_name(answer, code), renew_access_token=True)
+        return PushResult(401, error_name(answer, code), renew_access_token=True)
     return failure(answer, code)

@@ -8,7 +8,7 @@ from parlor.features.outbox.models import PENDING, DeliveryBase, EndpointBase
 from parlor.store.models import Base, Created, PrimaryKey
 
 
-class ProviderRow(EndpointBase):
+class PushProviderRow(EndpointBase):
     """An app's credentials for FCM or APNs."""
 
     __tablename__ = "push_providers"

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 
 import msgspec
 
-from parlor.features.outbox.dispatcher import Outcome
+from parlor.features.outbox.dispatcher import SendResult
 from parlor.features.outbox.guard import AddressGuard
 from parlor.features.outbox.sending import Answer, Connections
 from parlor.features.push.models import DeviceRow
@@ -23,7 +23,7 @@ SECONDS_AFTER_SERVER_ERROR = 10
 
 
 @dataclass(frozen=True)
-class Message:
+class PushMessage:
     title: str | None
     body: str
     data: Mapping[str, str]
@@ -32,13 +32,13 @@ class Message:
 
 
 @dataclass(frozen=True)
-class PushOutcome(Outcome):
+class PushResult(SendResult):
     device_gone: bool = False
     renew_access_token: bool = False
 
 
 class NoAccessToken(Exception):
-    def __init__(self, outcome: PushOutcome) -> None:
+    def __init__(self, outcome: PushResult) -> None:
         self.outcome = outcome
 
 
@@ -61,8 +61,12 @@ class Provider(ABC):
 
     @abstractmethod
     def push(
-        self, credentials: Mapping[str, Any], access_token: str, device: DeviceRow, message: Message
-    ) -> PushOutcome: ...
+        self,
+        credentials: Mapping[str, Any],
+        access_token: str,
+        device: DeviceRow,
+        message: PushMessage,
+    ) -> PushResult: ...
 
     def _post(self, url: str, headers: Mapping[str, str], body: bytes) -> Answer:
         return self.connections.request(
@@ -70,16 +74,16 @@ class Provider(ABC):
         )
 
 
-def failure(answer: Answer, code: str) -> PushOutcome:
+def failure(answer: Answer, code: str) -> PushResult:
     """What a failure means when the provider has no rule of its own for it."""
     status, error = answer.status, error_name(answer, code)
     if status == 429:  # It may concern one device alone, so the dispatcher decides who else waits.
-        return PushOutcome(status, error, postpone=answer.retry_after or SECONDS_AFTER_THROTTLING)
+        return PushResult(status, error, postpone=answer.retry_after or SECONDS_AFTER_THROTTLING)
     if status >= 500:
         wait = SECONDS_AFTER_SERVER_ERROR
-        return PushOutcome(status, error, retry_after=answer.retry_after, postpone=wait)
+        return PushResult(status, error, retry_after=answer.retry_after, postpone=wait)
     # The app may yet correct its credentials. Any other refusal would only be repeated.
-    return PushOutcome(status, error, give_up=status not in (401, 403))
+    return PushResult(status, error, give_up=status not in (401, 403))
 
 
 def error_name(answer: Answer, code: str) -> str:
@@ -87,7 +91,7 @@ def error_name(answer: Answer, code: str) -> str:
     return code if re.fullmatch(r"[A-Za-z_]{1,64}", code) else f"http_{answer.status}"
 
 
-def body_of(answer: Answer, kind: type[Body]) -> Body:
+def decoded_body(answer: Answer, kind: type[Body]) -> Body:
     """An answer that is not the expected JSON, such as a proxy's error page, counts as empty."""
     try:
         return msgspec.json.decode(answer.body, type=kind)

@@ -11,13 +11,13 @@ from sqlalchemy import bindparam, delete, update
 
 from parlor import timestamps
 from parlor.features.cleanup import deletion_of_unlocked
-from parlor.features.outbox.dispatcher import Dispatcher, Outcome
+from parlor.features.outbox.dispatcher import Dispatcher, SendResult
 from parlor.features.outbox.guard import guard_of
 from parlor.features.outbox.sending import NoAnswer
 from parlor.features.push.composing import Composed, Composer
 from parlor.features.push.credentials import PROVIDERS
-from parlor.features.push.models import DeviceRow, ProviderRow, PushRow
-from parlor.features.push.provider import Message, NoAccessToken, Provider, PushOutcome
+from parlor.features.push.models import DeviceRow, PushProviderRow, PushRow
+from parlor.features.push.provider import NoAccessToken, Provider, PushMessage, PushResult
 from parlor.features.queries import PLAYER_ID
 from parlor.runtime.limits import RateLimiter, Throttle
 from parlor.settings import Settings
@@ -26,26 +26,26 @@ from parlor.store.database import Database
 DEVICE_PUSHES = Throttle("pushes to one device", burst=30, seconds=2)
 """Well under FCM's limit for a device, so that no player can get the whole app throttled."""
 
-_NOT_WANTED = Outcome(give_up=True)
-_OVER_DEVICE_LIMIT = Outcome(postpone=DEVICE_PUSHES.seconds)
+_NOT_WANTED = SendResult(give_up=True)
+_OVER_DEVICE_LIMIT = SendResult(postpone=DEVICE_PUSHES.seconds)
 
-_UPDATE_PROVIDER = update(ProviderRow).filter_by(
+_UPDATE_PROVIDER = update(PushProviderRow).filter_by(
     id=bindparam("own_id"), credentials=bindparam("own_credentials")
 )
 
 
-class PushDispatcher(Dispatcher[ProviderRow, PushRow]):
+class PushDispatcher(Dispatcher[PushProviderRow, PushRow]):
     batch_size = 50
 
     def __init__(
         self, database: Database, settings: Settings, composer: Composer, limits: RateLimiter
     ) -> None:
-        super().__init__(database, ProviderRow, PushRow)
+        super().__init__(database, PushProviderRow, PushRow)
         self._guard, self._composer, self._limits = guard_of(settings), composer, limits
         self._providers: dict[tuple[str, str], Provider] = {}
         """By app and platform. Each keeps its connections open between batches."""
 
-    def send(self, endpoint: ProviderRow, deliveries: Sequence[PushRow]) -> list[Outcome]:
+    def send(self, endpoint: PushProviderRow, deliveries: Sequence[PushRow]) -> list[SendResult]:
         composed = self._composer.compose(endpoint.platform, deliveries)
         outcomes = dict.fromkeys(composed, _OVER_DEVICE_LIMIT)
         if allowed := self._within_device_limit(composed):
@@ -69,33 +69,33 @@ class PushDispatcher(Dispatcher[ProviderRow, PushRow]):
         return allowed
 
     def _send_messages(
-        self, endpoint: ProviderRow, messages: Sequence[tuple[DeviceRow, Message]]
-    ) -> list[PushOutcome]:
+        self, endpoint: PushProviderRow, messages: Sequence[tuple[DeviceRow, PushMessage]]
+    ) -> list[PushResult]:
         key = (endpoint.app_id, endpoint.platform)
         if key not in self._providers:
             self._providers[key] = PROVIDERS[endpoint.platform](self._guard)
         provider = self._providers[key]
 
-        def push(device: DeviceRow, message: Message) -> PushOutcome:
+        def push(device: DeviceRow, message: PushMessage) -> PushResult:
             try:
                 return provider.push(endpoint.credentials, access_token, device, message)
             except NoAnswer as failure:
-                return PushOutcome(error=failure.code)
+                return PushResult(error=failure.code)
 
         try:
             access_token = self._access_token(endpoint, provider)
         except NoAnswer as failure:
-            return [PushOutcome(error=failure.code)] * len(messages)
+            return [PushResult(error=failure.code)] * len(messages)
         except NoAccessToken as refusal:
             return [refusal.outcome] * len(messages)
         requests = [gevent.spawn(push, *each) for each in messages]
-        outcomes: list[PushOutcome] = [request.get() for request in requests]
+        outcomes: list[PushResult] = [request.get() for request in requests]
         # A connection that hung may be dead, and Apple ties one to the first key that it saw.
         if any(each.is_endpoints_fault for each in outcomes):
             provider.connections.close()
         return outcomes
 
-    def _access_token(self, endpoint: ProviderRow, provider: Provider) -> str:
+    def _access_token(self, endpoint: PushProviderRow, provider: Provider) -> str:
         now, renew_at = timestamps.to_datetime(timestamps.now()), endpoint.renew_token_at
         if endpoint.access_token and renew_at and now < renew_at:
             return endpoint.access_token
@@ -105,7 +105,10 @@ class PushDispatcher(Dispatcher[ProviderRow, PushRow]):
         return token
 
     def _record(
-        self, endpoint: ProviderRow, devices: Sequence[DeviceRow], outcomes: Sequence[PushOutcome]
+        self,
+        endpoint: PushProviderRow,
+        devices: Sequence[DeviceRow],
+        outcomes: Sequence[PushResult],
     ) -> None:
         columns: dict[str, object] = {}
         now = timestamps.to_datetime(timestamps.now())
@@ -121,15 +124,15 @@ class PushDispatcher(Dispatcher[ProviderRow, PushRow]):
                 self._database.run(delete(DeviceRow).filter_by(**key, updated_at=device.updated_at))
         self._update(endpoint, columns)
 
-    def _update(self, endpoint: ProviderRow, columns: dict[str, object]) -> None:
+    def _update(self, endpoint: PushProviderRow, columns: dict[str, object]) -> None:
         """It does nothing if the app has replaced its credentials meanwhile."""
         own = {"own_id": endpoint.id, "own_credentials": endpoint.credentials}
         self._database.run(_UPDATE_PROVIDER, own | columns)
 
 
 def _with_throttling(
-    devices: Sequence[DeviceRow], outcomes: Sequence[PushOutcome]
-) -> Sequence[PushOutcome]:
+    devices: Sequence[DeviceRow], outcomes: Sequence[PushResult]
+) -> Sequence[PushResult]:
     """A 429 for one player delays that push. For several, the app's quota is spent, so all wait."""
     pairs = zip(devices, outcomes, strict=True)
     if len({device.player_id for device, outcome in pairs if outcome.status == 429}) < 2:

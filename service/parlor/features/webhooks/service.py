@@ -13,7 +13,7 @@ from standardwebhooks import Webhook
 from parlor import timestamps
 from parlor.features.apps.models import AppPlayerRow
 from parlor.features.inbox.details import NoticeDetails
-from parlor.features.outbox.dispatcher import Dispatcher, Outcome
+from parlor.features.outbox.dispatcher import Dispatcher, SendResult
 from parlor.features.outbox.guard import guard_of
 from parlor.features.outbox.sending import NoAnswer, Target
 from parlor.features.webhooks.models import DeliveryRow, WebhookRow
@@ -36,11 +36,11 @@ class WebhookDispatcher(Dispatcher[WebhookRow, DeliveryRow]):
         self._guard = guard_of(settings)
         self._details = details
 
-    def send(self, endpoint: WebhookRow, deliveries: Sequence[DeliveryRow]) -> list[Outcome]:
+    def send(self, endpoint: WebhookRow, deliveries: Sequence[DeliveryRow]) -> list[SendResult]:
         try:
             target = Target.resolve(self._guard, endpoint.url)
         except NoAnswer as failure:
-            return [Outcome(error=failure.code)] * len(deliveries)
+            return [SendResult(error=failure.code)] * len(deliveries)
         players = {"players": [each.player_id for each in deliveries]}
         external_ids = {row[0]: row[1] for row in self._database.run(_EXTERNAL_IDS, players)}
         notices = self._details.fill(
@@ -60,7 +60,7 @@ def run_dispatcher(dispatcher: WebhookDispatcher) -> None:
 
 def _post(
     target: Target, webhook: WebhookRow, delivery: DeliveryRow, details: dict[str, Any]
-) -> Outcome:
+) -> SendResult:
     data = {**details, "player_id": delivery.player_id, "notice_id": delivery.notice_id}
     body = publish({"type": delivery.type, "timestamp": delivery.created_at, "data": data})
     now = timestamps.to_datetime(timestamps.now())
@@ -76,8 +76,8 @@ def _post(
     try:
         answer = target.request("POST", headers, body)
     except NoAnswer as failure:
-        return Outcome(error=failure.code)
-    return Outcome(
+        return SendResult(error=failure.code)
+    return SendResult(
         answer.status, retry_after=answer.retry_after, endpoint_gone=answer.status == 410
     )
 

@@ -12,14 +12,14 @@ from typing import NamedTuple
 from parlor.features.word_filter.reading import Glyph, glyphs_of
 
 
-class Entry(NamedTuple):
+class BarredEntry(NamedTuple):
     words: tuple[str, ...]
     is_exception: bool
     open_start: bool
     open_end: bool
 
 
-def parse_entry(written: str) -> Entry:
+def parse_entry(written: str) -> BarredEntry:
     """Raises ValueError if it has nothing to match."""
     text = unicodedata.normalize("NFC", written).strip()
     body = text.removeprefix("-")
@@ -27,7 +27,9 @@ def parse_entry(written: str) -> Entry:
     if not glyphs:
         raise ValueError("Must contain a letter or a digit.")
     spelling = "".join(" " * each.after_separator + each.char.lower()[0] for each in glyphs)
-    return Entry(tuple(spelling.split()), body != text, body.startswith("*"), body.endswith("*"))
+    return BarredEntry(
+        tuple(spelling.split()), body != text, body.startswith("*"), body.endswith("*")
+    )
 
 
 @dataclass(eq=False)
@@ -36,7 +38,7 @@ class _Node:
 
     letter: str = ""
     children: dict[str, "_Node"] = field(default_factory=dict)
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[BarredEntry] = field(default_factory=list)
 
 
 class WordList:
@@ -49,9 +51,9 @@ class WordList:
                     node = node.children.setdefault(letter, _Node(letter))
                 node.entries.append(entry)
 
-    def matches(self, glyphs: Sequence[Glyph]) -> list[tuple[Entry, range]]:
+    def matches(self, glyphs: Sequence[Glyph]) -> list[tuple[BarredEntry, range]]:
         """Each entry that is found, with the indexes of its glyphs. It reads each glyph once."""
-        longest: dict[tuple[Entry, int], range] = {}
+        longest: dict[tuple[BarredEntry, int], range] = {}
         under_way: list[_Attempt] = []
         for index, glyph in enumerate(glyphs):
             if glyph.char != "*":
@@ -94,7 +96,7 @@ class _Attempt(NamedTuple):
                 has_letter=self.has_letter or glyph.char not in hexdigits + punctuation,
             )
 
-    def satisfies(self, entry: Entry, ends_word: bool) -> bool:
+    def satisfies(self, entry: BarredEntry, ends_word: bool) -> bool:
         """Whether these glyphs, which spell the entry, stand where the entry may stand."""
         if self.has_stand_in and not self.has_letter:
             return False  # A number or an id, such as 5417 or 3f46c, spells nothing.
