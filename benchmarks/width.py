@@ -35,6 +35,8 @@ from tests.harness.servers import GUNICORN
 SMALL, LARGE = Size(1000, 2000, own=100), Size(100_000, 200_000, own=5000)
 PARTS = ("routes", "games", "lists", "jobs", "history")
 READS_OF_A_PAGE = 15
+WARM_UP_ROUNDS = 12
+"""Until then, a worker is still compiling its statements and preparing them on each connection."""
 ENVIRON = stage.PRODUCTION | {"PARLOR_SANDBOX": "on", "PARLOR_BUDGET_SCALE": 1000}
 
 Crowds = Mapping[str, Crowd]
@@ -69,7 +71,9 @@ def forget_throttles(crowd: Crowd) -> None:
     crowd.server.sql("DELETE FROM throttles WHERE key NOT LIKE 'earlier:%'")
 
 
-def time_routes(crowds: Crowds, watch: Stopwatch, rounds: int) -> None:
+def time_routes(crowds: Crowds, watch: Stopwatch, rounds: int, warm_up: int) -> None:
+    for _, each_tour, crowd in product(range(warm_up), tour.TOURS, crowds.values()):
+        each_tour(crowd, watch)
     for _, each_tour, (size, crowd) in product(range(rounds), tour.TOURS, crowds.items()):
         with watch.on(size):
             each_tour(crowd, watch)
@@ -142,7 +146,8 @@ def export_and_delete(crowd: Crowd) -> None:
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9, choices=range(1, 21), metavar="1 to 20")
+    parser.add_argument("--rounds", type=int, default=9, choices=range(1, 16), metavar="1 to 15")
+    parser.add_argument("--cold", action="store_true", help="time the routes with no warm-up")
     parser.add_argument("--scale", type=float, default=1, help="of the large database")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS)
@@ -170,7 +175,7 @@ def main() -> None:
 
         watch = Stopwatch(server.anonymous.ok("GET", "/openapi.json"))
         if "routes" in given.only:
-            time_routes(crowds, watch, given.rounds)
+            time_routes(crowds, watch, given.rounds, 0 if given.cold else WARM_UP_ROUNDS)
         if "games" in given.only:
             time_games(crowds, watch, given.rounds, given.seed)
         if "lists" in given.only:
