@@ -26,19 +26,24 @@ def newest_first(
     order: Sequence[InstrumentedAttribute[Any]],
     item: Callable[..., Item],
     any_of: Sequence[ColumnElement[bool]] = (),
+    all_of: Sequence[ColumnElement[bool]] = (),
 ) -> Page[Item]:
     """`order` must be unique. `item` is given each row's columns.
 
     With `any_of`, a row must meet one of those conditions, and the last of `order` must be unique
-    by itself. A page is found for each condition, because with OR or IN, Postgres can't read an
-    index in order and stop.
+    among `rows`. A page of those keys is found for each condition, because with OR or IN, Postgres
+    can't read an index in order and stop. The rows are then read by their keys. Put the list's
+    other filters in `all_of`, which that last read leaves out: Postgres might use their index.
     """
-    rows = one_page(query, rows, order)
+    page = one_page(query, rows.where(*all_of), order)
     if len(any_of) > 1:
-        keys = rows.with_only_columns(order[-1]).correlate(None)
+        keys = page.with_only_columns(order[-1]).correlate(None)
         pages = union_all(*(keys.where(condition) for condition in any_of))
-        any_of = [order[-1] == any_(func.array(pages.scalar_subquery()))]
-    found = session.execute(rows.where(*any_of).add_columns(*order)).all()
+        chosen = rows.where(order[-1] == any_(func.array(pages.scalar_subquery())))
+        page = _first_rows(query, chosen, order)
+    else:
+        page = page.where(*any_of)
+    found = session.execute(page.add_columns(*order)).all()
     key_start = -len(order)
     return query.page(found, lambda row: item(*row[:key_start]), lambda row: row[key_start:])
 
@@ -47,6 +52,10 @@ def one_page(query: PageQuery, rows: Rows, order: Sequence[InstrumentedAttribute
     """The statement for the page that the query asks for, and one row more."""
     if place := query.place(GenericAlias(tuple, tuple(map(_cursor_type, order)))):
         rows = rows.where(tuple_(*order) < place)
+    return _first_rows(query, rows, order)
+
+
+def _first_rows(query: PageQuery, rows: Rows, order: Sequence[InstrumentedAttribute[Any]]) -> Rows:
     return rows.order_by(*(column.desc() for column in order)).limit(query.limit + 1)
 
 

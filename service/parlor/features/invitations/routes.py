@@ -82,13 +82,14 @@ def list_invitations(
 
     By default, those that wait for your answer. None is listed between players kept apart.
     """
-    rows = service.invitations_to_show().where(
+    rows, show = service.invitations_to_show(), partial(show_invitation, repository)
+    theirs = (
         (InvitationRow.from_id if query.sent else InvitationRow.to_id) == caller.id,
         ~either_blocks(caller.id, InvitationRow.to_id if query.sent else InvitationRow.from_id),
     )
     order = (InvitationRow.created_at, InvitationRow.id)
     statuses = each_value(InvitationRow.status, query.status)
-    return newest_first(session, query, rows, order, partial(show_invitation, repository), statuses)
+    return newest_first(session, query, rows, order, show, statuses, theirs)
 
 
 @routes.operation("GET", "/v1/invitations/<invitation_id>", errors=NOT_FOUND)

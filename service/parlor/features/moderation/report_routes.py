@@ -102,12 +102,12 @@ def list_reports(session: Session, caller: Backend, query: ReportFilters) -> Pag
 
     The newest come first. `status=open` gives those that wait for an answer.
     """
-    rows = select(ReportRow).filter_by(app_id=caller.id)
+    rows, filters = select(ReportRow), [ReportRow.app_id == caller.id]
     if query.player_id:
-        rows = rows.filter_by(player_id=query.player_id)
+        filters.append(ReportRow.player_id == query.player_id)
     order = (ReportRow.created_at, ReportRow.id)
     statuses = each_value(ReportRow.status, query.status)
-    return newest_first(session, query, rows, order, reports.show_app_report, statuses)
+    return newest_first(session, query, rows, order, reports.show_app_report, statuses, filters)
 
 
 @routes.operation(

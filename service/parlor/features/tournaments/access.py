@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from flask import Request
 from sqlalchemy import ColumnElement, Select, and_, any_, func, or_, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
 from parlor.api.http.auth import Credential, no_token
 from parlor.errors import Forbidden, Missing
@@ -19,6 +19,7 @@ from parlor.ids import invite_code_from
 from parlor.runtime.token_cache import Caller, TokenCache
 
 Viewer = App | Caller | None
+_Own = aliased(EntryRow)
 
 NOT_FOUND = {404: {"tournament_not_found": "There is no such tournament that the caller may see."}}
 
@@ -87,8 +88,17 @@ def no_such_tournament() -> Missing:
 
 
 def with_own_entry(player_id: str) -> Select[TournamentRow, EntryRow]:
-    """Tournaments, each with this player's entry or None."""
-    own = and_(EntryRow.tournament_id == TournamentRow.id, EntryRow.player_id == player_id)
+    """Tournaments, each with this player's entry or None.
+
+    The entry is joined by its number. Joined by its player, Postgres would read all of theirs.
+    """
+    number = select(_Own.number).where(
+        _Own.tournament_id == TournamentRow.id, _Own.player_id == player_id
+    )
+    own = and_(
+        EntryRow.tournament_id == TournamentRow.id,
+        EntryRow.number == number.correlate(TournamentRow).scalar_subquery(),
+    )
     return select(TournamentRow, EntryRow).outerjoin_from(TournamentRow, EntryRow, own)
 
 

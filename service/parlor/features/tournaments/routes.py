@@ -124,11 +124,11 @@ def list_tournaments(
     if query.mine and not caller:
         raise no_token()
     rows = with_own_entry(caller.id if caller else "")
-    rows = rows.where(TournamentRow.app_id == app_id_of(caller), *_filters(query))
+    filters = [TournamentRow.app_id == app_id_of(caller), *_filters(query)]
     order, listed = (TournamentRow.created_at, TournamentRow.id), _listed_for(caller, query)
     with database.reading() as session:
         return newest_first(
-            session, query, rows, order, lambda *row: Visit(caller, *row).shown(), listed
+            session, query, rows, order, lambda *row: Visit(caller, *row).shown(), listed, filters
         )
 
 
