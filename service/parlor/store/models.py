@@ -127,7 +127,8 @@ class MemberRow(Base):
         Index(None, "player_id", "created_at", "match_id"),
         Index(None, "player_id", "game", "created_at", "match_id"),
         Index("members_open_idx", "player_id", "created_at", postgresql_where=text("open")),
-        Index(None, "player_id", "ended_stepped_at", "match_id"),
+        # With `game` in it, a list of one game passes over the others without reading their rows.
+        Index("members_ended_idx", "player_id", "ended_stepped_at", "match_id", "game"),
         Index(
             "members_cancelled_idx",
             *("player_id", "created_at", "match_id"),

@@ -10,7 +10,13 @@ from parlor.store.models import Base, PlayerRow, PrimaryKey
 MAYBE_UNLISTED = or_(PlayerRow.program, PlayerRow.banned_until.is_not(None))
 """The few players who may be missing from an ordinary leaderboard. An index finds them."""
 
-Index("players_unlisted_idx", PlayerRow.app_id, postgresql_where=MAYBE_UNLISTED)
+Index(
+    "players_unlisted_idx",
+    PlayerRow.app_id,
+    PlayerRow.id,
+    postgresql_include=["program", "banned_until"],
+    postgresql_where=MAYBE_UNLISTED,
+)
 
 SHORT_HISTORY = 100
 """This many of a period's matches are read whole to find two players' meetings. Later ones have an

@@ -107,9 +107,14 @@ class Ranking:
         return higher.scalar_subquery() + same.scalar_subquery()
 
     def _count_ahead_among(self, few_players: ColumnElement[bool]) -> ColumnElement[int]:
-        rows, order = self._rows_of(few_players)
-        ahead = rows.where(tuple_(*order) > tuple_(*self._key))
-        return select(func.count()).select_from(ahead.subquery()).scalar_subquery()
+        """As in `_rows_of`, the app is not named for the rows, so each is found by its key."""
+        players = select(PlayerRow.id).where(PlayerRow.app_id == bindparam("app_id"), few_players)
+        ahead = select(func.count()).where(
+            self._kind.table.player_id == any_(func.array(players.scalar_subquery())),
+            self._is_chosen,
+            tuple_(*self._kind.order) > tuple_(*self._key),
+        )
+        return ahead.scalar_subquery()
 
     def _rows_of(self, few_players: ColumnElement[bool]) -> tuple[Select[Any, PlayerRow], Columns]:
         """A query that looks up each of these players' rows by its primary key, and its order.
