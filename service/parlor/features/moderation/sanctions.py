@@ -9,7 +9,6 @@ from sqlalchemy.orm import Session
 
 from parlor import timestamps
 from parlor.errors import Forbidden
-from parlor.features.chat.models import MuteRow
 from parlor.features.interface import NameChoice
 from parlor.features.moderation.models import BannedLoginRow, LockedNameRow, SanctionRow
 from parlor.features.moderation.schemas import NewSanction, Sanction, SanctionKind
@@ -32,6 +31,20 @@ WITH sanction AS (DELETE FROM sanctions WHERE player_id = :player),
     mute AS (DELETE FROM mutes WHERE player_id = :player)
 DELETE FROM banned_logins WHERE player_hash = :player_hash OR login_hash = ANY(:logins)
 """)
+_IMPOSE = text("""
+WITH sanction AS (
+    INSERT INTO sanctions (player_id, kind, reason, ends_at, created_at)
+    VALUES (:player, :kind, :reason, :ends_at, :created_at) RETURNING *
+), mute AS (
+    INSERT INTO mutes (player_id, ends_at)
+    SELECT player_id, ends_at FROM sanction WHERE kind = 'mute'
+), logins AS (
+    INSERT INTO banned_logins (login_hash, player_hash, ends_at)
+    SELECT unnest(CAST(:logins AS bytea[])), :player_hash, ends_at FROM sanction WHERE kind = 'ban'
+)
+UPDATE players SET banned_until = CASE WHEN kind = 'ban' THEN ends_at END
+FROM sanction WHERE id = player_id
+""")
 _ANY_BARRED = text(
     "SELECT true FROM banned_logins WHERE login_hash = ANY(:logins) AND ends_at > now()"
 )
@@ -40,38 +53,27 @@ _PLAYER = select(PlayerRow, IS_BANNED).where(PlayerRow.id == PLAYER_ID)
 
 def impose(session: Session, player: PlayerRow, wanted: NewSanction) -> Sanction:
     """Replace the player's sanction. Their row must be locked."""
-    logins = _login_hashes(session, player)
-    _lift(session, player, logins)
-    ends_at = min(wanted.until or NO_END, NO_END)
-    row = SanctionRow(
-        player_id=player.id,
-        kind=wanted.kind,
-        reason=wanted.reason,
-        ends_at=ends_at,
-        created_at=timestamps.to_datetime(timestamps.now()),
-    )
-    session.add(row)
-    if wanted.kind == "mute":
-        session.add(MuteRow(player_id=player.id, ends_at=ends_at))
-    else:
-        player.banned_until = ends_at
-        player_hash = _hash(player.app_id, player.id)
-        session.add_all(
-            BannedLoginRow(login_hash=each, player_hash=player_hash, ends_at=ends_at)
-            for each in logins
-        )
-    return _show(row)
+    theirs = _keys_of(session, player)
+    session.execute(_LIFT, theirs)
+    columns = {
+        "kind": wanted.kind,
+        "reason": wanted.reason,
+        "ends_at": min(wanted.until or NO_END, NO_END),
+        "created_at": timestamps.to_datetime(timestamps.now()),
+    }
+    session.execute(_IMPOSE, theirs | columns)
+    return _show(SanctionRow(**columns))
 
 
 def lift(session: Session, player: PlayerRow) -> None:
     """This includes a ban that one of their logins brought along from a deleted account."""
-    _lift(session, player, _login_hashes(session, player))
-
-
-def _lift(session: Session, player: PlayerRow, logins: list[bytes]) -> None:
+    session.execute(_LIFT, _keys_of(session, player))
     player.banned_until = None
-    own = {"player": player.id, "player_hash": _hash(player.app_id, player.id), "logins": logins}
-    session.execute(_LIFT, own)
+
+
+def _keys_of(session: Session, player: PlayerRow) -> dict[str, object]:
+    logins = _login_hashes(session, player)
+    return {"player": player.id, "player_hash": _hash(player.app_id, player.id), "logins": logins}
 
 
 def unban_logins_of(session: Session, app_id: str, player_id: str) -> bool:

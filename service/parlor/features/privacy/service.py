@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from gevent.pool import Pool
-from sqlalchemy import Interval, bindparam, func, update
+from sqlalchemy import func, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -47,17 +47,13 @@ MATCHES_PER_ROUND = 100 * MATCHES_PER_BATCH
 
 _JOB_NAME = "Deleting a player"
 _LEASE = lease_statement(ErasureRow.player_id, ErasureRow.leased_until, func.now() + LEASE)
-_QUEUE = (
-    insert(ErasureRow)
-    .values(player_id=PLAYER_ID, leased_until=func.now() + bindparam("delay", type_=Interval))
-    .on_conflict_do_nothing()
-)
+_QUEUE = insert(ErasureRow).values(player_id=PLAYER_ID).on_conflict_do_nothing()
 _RENAME = update(PlayerRow).filter_by(id=PLAYER_ID).values(name=DELETED_NAME)
 
 
-def queue_erasure(session: Session, player_id: str, delay: timedelta = timedelta()) -> None:
-    """Have the player deleted by any running node, once the session commits and `delay` is over."""
-    session.connection().execute(_QUEUE, {"player": player_id, "delay": delay})
+def queue_erasure(session: Session, player_id: str) -> None:
+    """Have the player deleted by any running node, once the session commits."""
+    session.connection().execute(_QUEUE.values(leased_until=func.now()), {"player": player_id})
 
 
 class Eraser:
@@ -73,7 +69,10 @@ class Eraser:
         self._database, self._catalogue, self._matches = database, catalogue, matches
         self._erasures = [feature.erasure for feature in installed.features]
         self._services, self._tokens = services, tokens
-        self._signing_out = Cleanup(services, *(each.sign_out for each in self._erasures))
+        leased_job = [_QUEUE.values(leased_until=func.now() + LEASE)]
+        self._signing_out = Cleanup(
+            services, leased_job, *(each.sign_out for each in self._erasures)
+        )
         self._release = Cleanup(services, *(each.release for each in self._erasures))
         # All of a worker's deletions share it, so they leave most connections to other requests.
         self._batches = Pool(min(BATCHES_AT_ONCE, max(database.pool_size // 3, 1)))
@@ -88,7 +87,6 @@ class Eraser:
         with self._database.transaction() as session:
             if not self._sign_out(session, player_id):
                 return
-            queue_erasure(session, player_id, delay=LEASE)
         # The job is committed, so if this fails, some worker will finish it.
         if self._outliving_requests.full():
             run_job(_JOB_NAME, partial(self._work, seconds=REQUEST_SECONDS), player_id)
@@ -106,7 +104,10 @@ class Eraser:
         self._work(player_id)
 
     def _sign_out(self, session: Session, player_id: str) -> bool:
-        """Remove the player's name and credentials. False if the player no longer exists."""
+        """Remove the player's name and credentials, and queue the rest under this worker's lease.
+
+        False if the player no longer exists.
+        """
         lock_players(session, [player_id])
         # Renaming comes first, because it locks the row against a concurrent sign-in.
         if not session.connection().execute(_RENAME, {"player": player_id}).rowcount:
@@ -119,6 +120,9 @@ class Eraser:
         """Work until the player is gone, or until the time is up, and then give up the lease."""
         until = time.monotonic() + seconds
         player = Person(player_id, DELETED_NAME, "")
+        with self._database.reading() as session:
+            playing, others = queries.matches_of(session, player_id, MATCHES_PER_ROUND)
+        self._remove_from_matches(player, playing, others, until)
         while time.monotonic() < until:
             with self._database.transaction() as session:
                 # The lock stops anyone seating or inviting them between this check and the delete.

@@ -35,8 +35,8 @@ _OPEN_ENTRIES = (
 _COUNT_OPEN_ENTRIES = _OPEN_ENTRIES.with_only_columns(func.count())
 _COUNT_STILL_ENTERED = _COUNT_OPEN_ENTRIES.where(EntryRow.status == "entered")
 _COUNT_TRACES = text("""
-SELECT (SELECT count(*) FROM tournament_entries WHERE player_id = :player_id)
-    + (SELECT count(*) FROM tournaments WHERE organiser_id = :player_id)
+SELECT (SELECT count(*) FROM tournament_entries WHERE player_id = :player_id),
+    (SELECT count(*) FROM tournaments WHERE organiser_id = :player_id)
 """)
 _ERASE_ENTRIES = text("""
 WITH unlocked AS (
@@ -119,17 +119,30 @@ def remove_from_open_tournaments(session: Session, player_id: str) -> bool:
 
 
 def erase_player(session: Session, player_id: str) -> bool:
-    """Take a deleted player's id and words out of every row that is not locked just now."""
-    player = {"player_id": player_id}
-    if not session.scalar(_COUNT_TRACES, player):
-        return True
-    for tournament_id, is_open in session.execute(_ERASE_ENTRIES, player).all():
+    """Take a deleted player's id and words out of every row that is not locked just now.
+
+    False if some are left.
+    """
+    entries, organised = session.execute(_COUNT_TRACES, {"player_id": player_id}).one()
+    if entries:
+        entries -= _erase_entries(session, player_id)
+    if organised:
+        organised -= _erase_organiser(session, player_id)
+    return not (entries or organised)
+
+
+def _erase_entries(session: Session, player_id: str) -> int:
+    erased = session.execute(_ERASE_ENTRIES, {"player_id": player_id}).all()
+    for tournament_id, is_open in erased:
         if is_open:
             wake_director(session, tournament_id)
+    return len(erased)
+
+
+def _erase_organiser(session: Session, player_id: str) -> int:
     organised = select(TournamentRow.id).filter_by(organiser_id=player_id)
-    for tournament_id in session.scalars(
-        organised.with_for_update(skip_locked=True, key_share=True)
-    ).all():
+    unlocked = session.scalars(organised.with_for_update(skip_locked=True, key_share=True)).all()
+    for tournament_id in unlocked:
         row = update(TournamentRow).filter_by(id=tournament_id)
         # Nobody is left to start one that has no starting time, so it expires now.
         session.execute(
@@ -137,4 +150,4 @@ def erase_player(session: Session, player_id: str) -> bool:
         )
         session.execute(row.values(organiser_id=None, name=NAME_WITHOUT_ORGANISER))
         wake_director(session, tournament_id)
-    return not session.scalar(_COUNT_TRACES, player)
+    return len(unlocked)
