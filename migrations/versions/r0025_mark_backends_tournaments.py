@@ -12,6 +12,7 @@ def upgrade() -> None:
         "tournaments", sa.Column("by_backend", sa.Boolean(), server_default="false", nullable=False)
     )
     # Deleting an organiser renames their tournaments, which is the only sign that they had one.
+    # So a backend's own tournament of that very name is taken for one of theirs.
     op.execute("""
         UPDATE tournaments SET by_backend = true WHERE organiser_id IS NULL AND name <> 'Tournament'
     """)

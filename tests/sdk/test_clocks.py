@@ -91,7 +91,13 @@ def test_a_bot_has_no_clock():
 
 
 @pytest.mark.parametrize(
-    ("times", "pause"), [({"turn_seconds": 30}, 30), ({"bank_seconds": 600}, 1), ({}, 3600)]
+    ("times", "pause"),
+    [
+        ({"turn_seconds": 30}, 30),
+        ({"bank_seconds": 600}, 1),
+        ({"bank_seconds": 60, "turn_seconds": 3600}, 1),
+        ({}, 3600),
+    ],
 )
 def test_a_leavers_bot_does_not_stall_a_timed_match(times, pause):
     class Steady(LongToy):

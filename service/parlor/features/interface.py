@@ -32,7 +32,7 @@ class Erasure:
 
     sign_out: Sequence[CleanupPart] = ()
     """Removes whatever lets the player in, or queues word of the deletion. It commits before
-    the request is answered."""
+    the request is answered, and is not tried again, so it can't be a `deletion_of_unlocked`."""
 
     release: Sequence[CleanupPart] = ()
     """Removes rows that could still seat the player, or that name them in someone else's data.

@@ -18,11 +18,12 @@ from parlor.store.database import Database
 
 _REQUEST_BURST_SECONDS = 3
 
-# It counts one try for each name, and gives those that are refused, with their waits.
+# It counts one try for each caller, and gives those that are refused, with their waits.
 _TAKE = text("""
 WITH clock AS (SELECT CAST(extract(epoch FROM now()) AS float8) AS now),
 wanted AS (
-    SELECT who, :name || ':' || who AS key FROM json_array_elements_text(CAST(:names AS json)) who
+    SELECT who, :throttle || ':' || who AS key
+    FROM json_array_elements_text(CAST(:callers AS json)) who
 ), taken AS (
     INSERT INTO throttles AS t SELECT key, now + :seconds FROM clock, wanted
     ON CONFLICT (key) DO UPDATE
@@ -141,11 +142,11 @@ class RateLimiter:
             tries = Counter({who: tries[who] for who in asking if who not in refused})
         return allowed
 
-    def _take(self, throttle: Throttle, names: Collection[str]) -> dict[str, float]:
-        """The names are locked in order, so that two callers can't deadlock."""
+    def _take(self, throttle: Throttle, callers: Collection[str]) -> dict[str, float]:
+        """Their rows are locked in order, so that two of these statements can't deadlock."""
         if not self._on:
             return {}
         slack = (throttle.burst - 1) * throttle.seconds
-        bucket = {"name": throttle.name, "seconds": throttle.seconds, "slack": slack}
-        refused = self._database.run(_TAKE, bucket | {"names": pack(sorted(names)).decode()})
+        bucket = {"throttle": throttle.name, "seconds": throttle.seconds, "slack": slack}
+        refused = self._database.run(_TAKE, bucket | {"callers": pack(sorted(callers)).decode()})
         return {row[0]: row[1] for row in refused}

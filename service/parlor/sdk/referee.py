@@ -265,9 +265,10 @@ class Referee:
         """A leaver's bot keeps to the people's pace. Otherwise a host could set a pause of an hour,
         which means nothing while no bot is seated, and stall a timed match by resigning."""
         clock = self.terms.clock
-        if seat in at.left and clock.is_timed and not self._is_version_1:
-            return min(clock.bot_seconds, clock.turn_seconds or STAND_IN_SECONDS_UNDER_A_BANK)
-        return clock.bot_seconds
+        if seat not in at.left or self._is_version_1:
+            return clock.bot_seconds
+        under_a_bank = STAND_IN_SECONDS_UNDER_A_BANK if clock.bank_seconds else math.inf
+        return min(clock.bot_seconds, clock.turn_seconds or math.inf, under_a_bank)
 
     def _count_timeouts(
         self, at: AnyPosition, step: Step[Any], table: Table

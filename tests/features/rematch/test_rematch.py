@@ -94,8 +94,8 @@ def test_a_rematch_stays_open_to_all_when_its_first_host_leaves(server):
     lobby = again(ada, match).json()
     again(bo, match)
     ada.leave(lobby)
-    assert again(cy, match).json()["id"] == lobby["id"]
-    second = again(ada, match).json()
+    assert again(ada, match).json()["id"] == lobby["id"]
+    second = again(cy, match).json()
     assert (second["id"], second["status"]) == (lobby["id"], "playing")
     assert [seat["player_id"] for seat in second["seats"]] == [bo.id, cy.id, ada.id]
 

@@ -67,7 +67,7 @@ def page_budget(
     """Charges the reading of a costly page to its caller, unless that is an app's backend.
 
     `Operation` puts it around the whole route. A route that takes `wait` must instead put it around
-    each read, so that the caller's other requests are not held up while it waits.
+    its own reads, so that the caller's other requests are not held up while it waits.
     """
     if not query.is_costly or (caller and not isinstance(caller, Person)):
         return nullcontext()

@@ -146,8 +146,10 @@ def settle_invitations(session: Session, changes: Sequence[Change]) -> None:
             _notify(session, match, invitation, "accepted")
         elif match.status != "waiting":
             invitation.status = "expired"
-        elif invitation.from_id not in seated or _offer_of(before) != _offer_of(match):
+        elif _offer_of(before) != _offer_of(match):
             invitation.status = "withdrawn"
+        elif invitation.from_id not in seated and not invitation.rematch_of:
+            invitation.status = "withdrawn"  # A rematch is the whole table's, whoever asked first.
 
 
 def _offer_of(match: Match) -> object:

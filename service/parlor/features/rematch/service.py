@@ -82,12 +82,10 @@ class Rematches:
         return snapshot
 
     def _agree(self, session: Session, player: Person, offered: Match, seat: int) -> Snapshot:
-        """A player who declined or left may still agree, and so may one whose invitation lapsed
-        when its sender left. One whom somebody at the table has turned away may not."""
+        """A player who declined or left may still agree. One who was turned away may not."""
         theirs = select(InvitationRow).filter_by(match_id=offered.id, to_id=player.id)
         latest = session.scalar(theirs.order_by(InvitationRow.created_at.desc()).limit(1))
-        seated = offered.people.values()
-        uninvited = latest and latest.status == "withdrawn" and latest.from_id in seated
+        uninvited = latest and latest.status == "withdrawn"
         if offered.status != "waiting" or player.id in offered.removed or uninvited:
             raise NotNow("invitation_closed", "The rematch is no longer open to you.")
         if latest and latest.status == "declined":

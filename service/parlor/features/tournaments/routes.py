@@ -152,6 +152,7 @@ def _listed_for(caller: App | Caller | None, query: TournamentFilters) -> list[C
     """A tournament is listed if it meets any of these conditions, each of which has an index."""
     if isinstance(caller, App):
         statuses = each_value(TournamentRow.status, query.status)
+        # The first half is there for the index on `organiser_id`.
         made = TournamentRow.organiser_id.is_(None) & TournamentRow.by_backend
         return [made] if query.mine else statuses
     own = _own(caller.id, query) if caller else []

@@ -68,14 +68,15 @@ def get_tournament_standings(
         player = caller if isinstance(caller, Caller) else None
         stream = streaming.register_stream(streams, request, player, cleanup)
         audience = cleanup.enter_context(followers.following(tournament_id, stream.news))
-        while True:
-            with page_budget(costly_work, request, caller, query):
-                standings = audience.standings(query)
-            is_newer = standings.version > tournament.version
-            if is_newer or stream.is_ended or timestamps.now() >= until:
-                return standings
+        with page_budget(costly_work, request, caller, query):
+            standings = audience.standings(query)
+        while standings.version <= tournament.version:
+            if stream.is_ended or timestamps.now() >= until:
+                break
             with gevent.Timeout(max(until - timestamps.now(), 0), False):
                 stream.news.wait()
+            standings = audience.standings(query)  # All who were woken share it, so it is free.
+    return standings
 
 
 @routes.operation(

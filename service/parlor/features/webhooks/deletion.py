@@ -28,6 +28,8 @@ ANNOUNCE = insert(DeliveryRow).from_select(
         ~exists().where(_THEIRS, DeliveryRow.type == PLAYER_DELETED),
     ),
 )
-"""Queues one delivery for each webhook. It is in no inbox, and it outlives the player."""
+"""Queues one delivery for each webhook. It is in no inbox, and it outlives the player.
+
+`Cleanup` sends it in the statement that frees the `external_id`, so it still sees that row."""
 
 DELETE_DELIVERIES = deletion_of_unlocked(DeliveryRow, _THEIRS, DeliveryRow.type != PLAYER_DELETED)

@@ -13,8 +13,6 @@ from parlor.features.word_filter.models import BarredWordsRow
 from parlor.sdk import Illegal
 from parlor.store.models import PlayerRow
 
-"""The errors of a route that calls `require_clean_name`."""
-
 
 def _checked_entry(written: str) -> str:
     parse_entry(written)
