@@ -29,8 +29,8 @@ GOOD_BATCH_SIZE = 32
 """With this many steps queued, no more requests are let in before the batch is written."""
 LARGEST_BATCH = 128
 BUSY_STEPS = 4
-MOST_PAUSES = 4
-PAUSE_SECONDS = 0.001
+AWAITED_SHARE = 0.8
+LONGEST_WAIT_SECONDS = 0.002
 MOST_FOLLOWING_MOVES = 8
 
 
@@ -121,14 +121,15 @@ class GroupCommit:
     def _gather(self) -> None:
         """Larger batches are cheaper: a statement costs about as much as four of its steps.
 
-        A busy worker waits a moment for over half of the steps that it lately had in flight.
+        A busy worker waits a moment for most of the steps that it lately had in flight.
         One that had only a few does not wait.
         """
         self._let_arrived_requests_queue()
-        for _ in range(MOST_PAUSES if self._in_flight >= BUSY_STEPS else 0):
-            if len(self._queue) > min(self._in_flight / 2, GOOD_BATCH_SIZE):
-                break
-            gevent.sleep(PAUSE_SECONDS)
+        awaited = min(self._in_flight * AWAITED_SHARE, GOOD_BATCH_SIZE)
+        if self._in_flight >= BUSY_STEPS and len(self._queue) <= awaited:
+            with gevent.Timeout(LONGEST_WAIT_SECONDS, False):
+                while len(self._queue) <= awaited:
+                    self._work.wait()
             self._let_arrived_requests_queue()
 
     def _let_arrived_requests_queue(self) -> None:
