@@ -19,8 +19,10 @@ from parlor.store.models import PlayerRow, TokenRow
 from parlor.store.players import IS_BANNED, token_hash
 from parlor.store.pubsub import PLAYER, Listener
 
-CACHE_SECONDS = 60
-"""A token is read again after this long, which records its use and catches a change made in SQL."""
+CACHE_SECONDS = 600
+"""A token is read again after this long, which records its use and catches a change made in SQL.
+
+It is longer than most turns, so that a player's next move seldom needs that read."""
 MOST_CACHED = 50_000
 """With this many tokens, or this many changed players, the cache starts afresh."""
 USE_PRECISION = timedelta(days=1)
