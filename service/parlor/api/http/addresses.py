@@ -7,6 +7,8 @@ from wsgiref.types import WSGIEnvironment
 
 from flask import Request
 
+from parlor.matches.record import Person
+
 _FORWARDED = (
     ("HTTP_X_FORWARDED_FOR", "REMOTE_ADDR"),
     ("HTTP_X_FORWARDED_PROTO", "wsgi.url_scheme"),
@@ -41,3 +43,8 @@ def _normalized(address: str) -> str:
     if parsed.version == 4:
         return str(parsed)
     return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
+
+
+def caller_key(request: Request, caller: Person | None) -> str:
+    """Whom limits and budgets count the request against."""
+    return caller.id if caller else address_of(request)

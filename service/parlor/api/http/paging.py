@@ -14,7 +14,7 @@ from flask import Request
 from msgspec import Meta
 from msgspec.structs import astuple
 
-from parlor.api.http.addresses import address_of
+from parlor.api.http.addresses import caller_key
 from parlor.matches.record import Person
 from parlor.runtime.costly_work import CostlyWork
 from parlor.schema import Page, Shape
@@ -69,6 +69,6 @@ def page_budget(
     `Operation` puts it around the whole route. A route that takes `wait` must instead put it around
     its own reads, so that the caller's other requests are not held up while it waits.
     """
-    if not query.is_costly or (caller and not isinstance(caller, Person)):
-        return nullcontext()
-    return costly_work.in_worker(caller.id if isinstance(caller, Person) else address_of(request))
+    if query.is_costly and isinstance(caller, Person | None):
+        return costly_work.in_worker(caller_key(request, caller))
+    return nullcontext()

@@ -9,6 +9,7 @@ from flask import Request, Response
 from msgspec import Meta
 
 from parlor.api.http import streaming
+from parlor.api.http.addresses import caller_key
 from parlor.api.http.auth import Anyone, StreamingAnyone
 from parlor.api.http.blueprint import Routes
 from parlor.api.http.responses import reply
@@ -89,7 +90,7 @@ def list_events(
 def poll_events(
     node: Node, request: Request, caller: Caller | None, match: Match, query: Polling
 ) -> Page[ShownEvent]:
-    after, who = query.last_read, match_access.caller_key(request, caller)
+    after, who = query.last_read, caller_key(request, caller)
     snapshot, feed = Snapshot(match), None
     if query.wait:
         _require_known(match, after)

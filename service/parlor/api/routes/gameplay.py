@@ -8,7 +8,7 @@ from flask import Request, Response
 from msgspec import Meta, Raw
 
 from parlor import timestamps
-from parlor.api.http.addresses import address_of
+from parlor.api.http.addresses import address_of, caller_key
 from parlor.api.http.auth import Anyone, Player
 from parlor.api.http.blueprint import Routes
 from parlor.api.http.conditions import require_current
@@ -135,7 +135,7 @@ def _add_match_routes(routes: Routes, game: AnyGame, feature_events: EventTypes)
         seat = match.viewing_seat(seat)
         if match.status != "playing" or seat is None:
             return MoveList((), False, match.version)
-        who = match_access.caller_key(request, caller)
+        who = caller_key(request, caller)
         return node.costly_work.in_child(who, _list_moves, game.id, pack(match), seat)
 
 

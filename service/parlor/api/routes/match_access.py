@@ -7,7 +7,7 @@ from flask import Request, Response
 from msgspec import Meta
 from msgspec.structs import replace
 
-from parlor.api.http.addresses import address_of
+from parlor.api.http.addresses import caller_key
 from parlor.api.http.auth import no_token
 from parlor.api.http.conditions import is_unchanged
 from parlor.api.http.responses import cache_headers, reply
@@ -57,11 +57,6 @@ def load_for_caller(
         return match, seat_if_visible(match, caller, game_id)
     except Missing as missing:
         raise missing if caller else no_token() from None
-
-
-def caller_key(request: Request, caller: Person | None) -> str:
-    """Whom limits and budgets count the request against."""
-    return caller.id if caller else address_of(request)
 
 
 def borrowed_seat(match: Match, seat: int) -> int:

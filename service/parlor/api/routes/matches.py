@@ -6,6 +6,7 @@ chat's messages.
 
 from flask import Request, Response
 
+from parlor.api.http.addresses import caller_key
 from parlor.api.http.auth import Anyone
 from parlor.api.http.blueprint import Routes
 from parlor.api.http.responses import JSON
@@ -49,5 +50,5 @@ def get_replay(node: Node, request: Request, caller: Anyone, match_id: str) -> R
     match, seat = match_access.load_for_caller(node.repository, match_id, caller)
     require_replay(match)
     parts = replay_json(match, node.repository.pages(match), seat)
-    who = match_access.caller_key(request, caller)
+    who = caller_key(request, caller)
     return Response(node.costly_work.job(who, parts), content_type=JSON)

@@ -49,8 +49,8 @@ def read_without_game(
 def events_without_game(
     node: Node, request: Request, caller: Anyone, game: str, match_id: str, query: events.Polling
 ) -> Page[ShownEvent]:
-    _visit(node, caller, game, match_id)
-    return events.list_events(node, request, caller, match_id, query)
+    match, _ = _visit(node, caller, game, match_id)
+    return events.poll_events(node, request, caller, match, query)
 
 
 @_routes.operation("GET", f"{_MATCH}/moves", "list_without_game")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from flask import Request
-from sqlalchemy import any_, bindparam, select
+from sqlalchemy import LargeBinary, select
 
 from parlor.api.http.auth import Credential, bearer
 from parlor.errors import Unauthorized
@@ -14,7 +14,7 @@ from parlor.features.apps.service import KEY_IS_VALID, KEY_PREFIX
 from parlor.matches.record import NO_APP
 from parlor.runtime.token_cache import Caller, TokenCache
 from parlor.store.batching import Batcher
-from parlor.store.database import Database
+from parlor.store.database import Database, any_key_in
 from parlor.store.players import token_hash
 
 SCHEME = {
@@ -28,7 +28,7 @@ SCHEME = {
 _APPS_BY_KEY = (
     select(AppKeyRow.hash, AppRow.id, AppRow.name)
     .join_from(AppRow, AppKeyRow)
-    .where(AppKeyRow.hash == any_(bindparam("hashes")), KEY_IS_VALID)
+    .where(AppKeyRow.hash == any_key_in("hashes", LargeBinary), KEY_IS_VALID)
 )
 
 
