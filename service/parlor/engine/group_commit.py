@@ -4,7 +4,7 @@ A batch's moves are decided in one loop, and encoded in another. A processor run
 functions quicker over many moves in a row than between the rest of each request's work.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import Context, copy_context
 
 import gevent
@@ -43,6 +43,8 @@ class _QueuedStep(Struct, eq=False):
     """The request's, so that a game's failure is logged with the request's id."""
     done: Wakeup
     step: DecidedStep | None = None
+    was_judged: bool = False
+    """The batch has tried to decide it, and does not try again if that gave no step."""
     following: Sequence[DecidedStep] = ()
     """Moves that were waiting for the same match. They share the swap, so all commit or none."""
     snapshot: Snapshot | None = None
@@ -109,26 +111,25 @@ class GroupCommit:
             self._decide(batch)
             swaps = self._encode(batch)
             self._prerenderer.start()
-            for queued, outcome in self._writer.write(swaps):
-                self._finish(queued, outcome)
+            for outcomes in self._writer.write(swaps):
+                self._finish(outcomes)
         except BaseException:
-            for queued in batch:
-                if queued.outcome is None:
-                    self._finish(queued, _cut_short())
+            self._finish({queued: _cut_short() for queued in batch if queued.outcome is None})
             raise
         self._in_flight = len(swaps) + len(self._queue)
 
     def _gather(self) -> None:
         """Larger batches are cheaper: a statement costs about as much as four of its steps.
 
-        A busy worker waits a moment for most of the steps that it lately had in flight.
-        One that had only a few does not wait.
+        A busy worker waits a moment for most of the steps that it lately had in flight, and
+        meanwhile decides those that it has. One that had only a few does not wait.
         """
         self._let_arrived_requests_queue()
         awaited = min(self._in_flight * AWAITED_SHARE, GOOD_BATCH_SIZE)
         if self._in_flight >= BUSY_STEPS and len(self._queue) <= awaited:
             with gevent.Timeout(LONGEST_WAIT_SECONDS, False):
                 while len(self._queue) <= awaited:
+                    self._decide(self._queue)
                     self._work.wait()
             self._let_arrived_requests_queue()
 
@@ -146,8 +147,9 @@ class GroupCommit:
 
     def _decide(self, batch: Sequence[_QueuedStep]) -> None:
         for queued in batch:
-            if queued.step:
+            if queued.step or queued.was_judged:
                 continue
+            queued.was_judged = True
             try:
                 step = queued.context.run(
                     decide_step, self._catalogue, queued.match, queued.pending, queued.queued_at
@@ -161,7 +163,7 @@ class GroupCommit:
         swaps = {}
         for queued in batch:
             if not (step := queued.step) or needs_transaction(step.change):
-                self._finish(queued, False)
+                self._finish({queued: False})
                 continue
             change = step.change
             can_batch = change.entry.cause.kind == "move" and not step.pending.timed
@@ -176,23 +178,29 @@ class GroupCommit:
                 queued.snapshot = Snapshot(change.match, change.entry)
                 swaps[queued] = swap_for([step, *queued.following])
             except Exception as error:
-                self._finish(queued, error)
+                self._finish({queued: error})
                 continue
             if can_batch and not queued.following:
                 self._prerenderer.add(change, queued.snapshot)
         return swaps
 
-    def _finish(self, queued: _QueuedStep, outcome: SwapResult) -> None:
-        """If the swap was lost, the following moves stay in the match's queue."""
-        queued.done.set()  # It wakes once this loop waits, ahead of the streams that are set next.
-        try:
-            if outcome is True:
-                self._committed(queued)
-        except Exception as error:
-            outcome = error
-        if isinstance(outcome, Exception):
-            self._fail_following(queued, outcome)
-        queued.outcome = outcome
+    def _finish(self, outcomes: Mapping[_QueuedStep, SwapResult]) -> None:
+        """If a swap was lost, the following moves stay in the match's queue.
+
+        The requests wake once this loop waits. They are set before any stream is, so that all the
+        replies leave first, and the next requests are on their way while the frames are written.
+        """
+        for queued in outcomes:
+            queued.done.set()
+        for queued, outcome in outcomes.items():
+            try:
+                if outcome is True:
+                    self._committed(queued)
+            except Exception as error:
+                outcome = error
+            if isinstance(outcome, Exception):
+                self._fail_following(queued, outcome)
+            queued.outcome = outcome
 
     def _committed(self, queued: _QueuedStep) -> None:
         assert queued.step and queued.snapshot

@@ -45,8 +45,8 @@ class Writer:
         with suppress(psycopg.Error):  # If it is refused, readiness knows before the first move.
             self._connect()
 
-    def write(self, swaps: Mapping[K, Swap]) -> Iterator[tuple[K, SwapResult]]:
-        """Commit them in as few statements as can hold them, and give each one's outcome."""
+    def write(self, swaps: Mapping[K, Swap]) -> Iterator[dict[K, SwapResult]]:
+        """Commit them in as few statements as can hold them, and give each statement's outcomes."""
         queue = deque(swaps.items())
         while queue:
             yield from self._commit(_next_batch(queue))
@@ -62,7 +62,7 @@ class Writer:
         self._cursor = psycopg.RawCursor(connection)
         return self._cursor
 
-    def _commit(self, batch: Mapping[K, Swap]) -> Iterator[tuple[K, SwapResult]]:
+    def _commit(self, batch: Mapping[K, Swap]) -> Iterator[dict[K, SwapResult]]:
         try:
             written = self._swap(list(batch.values()))
         except Exception as cause:
@@ -75,11 +75,10 @@ class Writer:
                     yield from self._commit({key: swap})
                 return
             if not raced and not isinstance(cause, LockNotAvailable):
-                yield from ((key, error) for key in batch)
+                yield dict.fromkeys(batch, error)
                 return
             written = set()
-        for key, swap in batch.items():
-            yield key, swap.match_id in written
+        yield {key: swap.match_id in written for key, swap in batch.items()}
 
     def _swap(self, batch: list[Swap]) -> set[str]:
         if self._cursor and self._is_stale:
