@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from parlor.engine.frames import frame, named_frame
+from parlor.engine.frames import named_frame, numbered_frames
 from parlor.engine.presence import Presence
 from parlor.errors import GameFailed
 from parlor.matches.catalogue import Catalogue
@@ -30,8 +30,8 @@ class Snapshot(Struct, eq=False):
     """The JSON of the Match, by seat."""
     replies: dict[int | None, bytes] = {}
     """The same, with the entry's events."""
-    events: dict[tuple[int, int | None], bytes] = {}
-    """The JSON of the entry's events, by id and seat. The seat is None if all see the same."""
+    events: dict[int | None, dict[int, bytes]] = {}
+    """The JSON of the entry's events, by seat and then by id."""
     frames: dict[tuple[int | None, int], bytes] = {}
     """Stream frames, by seat and by the last event that the reader had."""
     streamed_to: set[int | None] = set()
@@ -44,13 +44,13 @@ class MatchRenderer:
         self._presence = presence
 
     def outline(self, snapshot: Snapshot) -> ShownMatch:
-        snapshot.outline = snapshot.outline or self._outline(snapshot.match)
+        snapshot.outline = self._outline(snapshot.match)
         return snapshot.outline
 
     def after_step(self, snapshot: Snapshot, seat: int | None) -> bytes:
         """The step stands even if the game's `view` fails, so it is then shown without one."""
         if seat not in snapshot.renderings:
-            match, outline = snapshot.match, self.outline(snapshot)
+            match, outline = snapshot.match, snapshot.outline or self.outline(snapshot)
             try:
                 shown = show(match, seat, self._catalogue, outline)
             except GameFailed:
@@ -64,7 +64,7 @@ class MatchRenderer:
             return self.after_step(snapshot, seat)
         if seat not in snapshot.replies:
             shown = self.after_step(snapshot, seat)
-            events = b",".join(self._events(snapshot, (snapshot.entry,), seat).values())
+            events = b",".join(self._events(snapshot, snapshot.entry, seat).values())
             snapshot.replies[seat] = b'%b,"events":[%b]}' % (shown[:-1], events)
         return snapshot.replies[seat]
 
@@ -72,12 +72,14 @@ class MatchRenderer:
         self, snapshot: Snapshot, seat: int | None, entries: Sequence[Entry], after: int
     ) -> bytes:
         """For a stream: the events after this id, and the Match if they bring it up to date."""
-        events = self._events(snapshot, entries, seat)
-        frames = [frame(data, event_id) for event_id, data in events.items() if event_id > after]
-        if entries and snapshot.match.last_event_id not in events:
-            return b"".join(frames)
-        frames.append(named_frame(self.after_step(snapshot, seat), b"match"))
-        data = b"".join(frames)
+        events: list[tuple[int, bytes]] = []
+        for entry in entries:
+            events += self._events(snapshot, entry, seat).items()
+        # Ids have no gaps, and a reader may have had the first events of the first entry.
+        data = numbered_frames(events[max(after + 1 - events[0][0], 0) :]) if events else b""
+        if events and events[-1][0] < snapshot.match.last_event_id:
+            return data
+        data += named_frame(self.after_step(snapshot, seat), b"match")
         if len(entries) <= RECENT_STEPS:
             snapshot.frames[seat, after] = data
         return data
@@ -89,20 +91,13 @@ class MatchRenderer:
         connected = self._presence.players_in(match.id)
         return tuple([seat for seat, player in match.people.items() if player in connected])
 
-    def _events(
-        self, snapshot: Snapshot, entries: Sequence[Entry], seat: int | None
-    ) -> dict[int, bytes]:
-        """The JSON of the entries' events, by id."""
-        rendered, viewer = {}, snapshot.match.viewing_seat(seat)
-        for entry in entries:
-            cache = snapshot.events if entry is snapshot.entry else {}
-            for event in entry.events:
-                differs_by_seat = event.private or event.restricted or event.withheld
-                key = event.id, viewer if differs_by_seat else None
-                if key not in cache:
-                    cache[key] = pack(event_for(entry, event, viewer))
-                rendered[event.id] = cache[key]
-        return rendered
+    def _events(self, snapshot: Snapshot, entry: Entry, seat: int | None) -> dict[int, bytes]:
+        """The JSON of the entry's events, by id."""
+        cache = snapshot.events if entry is snapshot.entry else {}
+        if seat not in cache:
+            viewer = snapshot.match.viewing_seat(seat)
+            cache[seat] = {each.id: pack(event_for(entry, each, viewer)) for each in entry.events}
+        return cache[seat]
 
     def _outline(self, match: Match) -> ShownMatch:
         return outline_of(match, self._presence.players_in(match.id) if match.is_open else None)

@@ -15,8 +15,9 @@ class SharedTable:
     """
 
     def __init__(self) -> None:
-        self._hashes = memoryview(mmap.mmap(-1, 8 * (SLOTS + PROBES))).cast("q")
-        self.values = memoryview(mmap.mmap(-1, 8 * (SLOTS + PROBES))).cast("d")
+        # Hashes and values alternate, so that reading a slot misses the CPU's cache once at most.
+        memory = memoryview(mmap.mmap(-1, 16 * (SLOTS + PROBES)))
+        self._hashes, self.values = memory.cast("q")[::2], memory.cast("d")[1::2]
 
     def slot(self, key: Hashable) -> int:
         """The key's index in `values`. A new key's value is 0."""

@@ -9,7 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from parlor.api.http.addresses import address_of
 from parlor.api.http.inputs import invalid_request
-from parlor.engine import frames
+from parlor.engine.frames import numbered_frames
 from parlor.runtime.request_disconnects import on_disconnect
 from parlor.runtime.streams import OpenStream, OpenStreams
 from parlor.runtime.token_cache import Caller
@@ -38,7 +38,7 @@ def resume_point(request: Request, after: int) -> int:
 
 
 def frame(value: object, event_id: int) -> bytes:
-    return frames.frame(publish(value), event_id)
+    return numbered_frames([(event_id, publish(value))])
 
 
 def stream(

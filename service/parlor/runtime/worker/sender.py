@@ -24,10 +24,10 @@ class ConnectionLost(OSError):
 class Sender:
     """It holds one piece of data at most, so a slow reader makes its own response wait."""
 
-    __slots__ = ("_client", "_has_failed", "_slow_write", "_unsent")
+    __slots__ = ("_client", "_has_failed", "_is_tls", "_slow_write", "_unsent")
 
     def __init__(self, client: GeventSocket) -> None:
-        self._client = client
+        self._client, self._is_tls = client, isinstance(client, SSLSocket)
         self._unsent = b""
         self._slow_write: gevent.Greenlet[..., None] | None = None
         self._has_failed = False
@@ -54,7 +54,7 @@ class Sender:
 
     def write_without_blocking(self) -> None:
         """Called by the event loop. What the socket has no room for is left to a greenlet."""
-        if not isinstance(self._client, SSLSocket):  # gevent's would wait, whatever the timeout.
+        if not self._is_tls:  # gevent's would wait, whatever the timeout.
             try:
                 sent = self._client.send(self._unsent, timeout=0.0)  # type: ignore[call-arg]
                 self._unsent = self._unsent[sent:]
