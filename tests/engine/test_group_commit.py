@@ -13,6 +13,7 @@ from parlor.engine.group_commit import GroupCommit
 from parlor.engine.queues import PendingStep
 from parlor.errors import Unavailable
 from parlor.matches.catalogue import Catalogue
+from parlor.sdk import Illegal
 from tests.harness import eventually, refused
 from tests.harness.slow_commits import slow_commits
 
@@ -103,3 +104,22 @@ def test_a_fault_in_the_loop_fails_its_batch_and_strands_no_request(monkeypatch)
     with pytest.raises(Unavailable, match="cut short"), gevent.Timeout(5):
         group_commit.write(Mock(), Mock(), Mock())
     loop.get(timeout=5)
+
+
+def test_a_refused_move_is_judged_once_however_long_its_batch_gathers(monkeypatch):
+    monkeypatch.setattr("parlor.engine.group_commit.LONGEST_WAIT_SECONDS", 60)
+    group_commit = GroupCommit(Catalogue(), Mock(), MagicMock(), Mock(), Mock(), Mock())
+    group_commit._in_flight = 5
+    decides = [Mock(side_effect=Illegal("not_a_word", "No.")) for _ in range(5)]
+    loop, requests = gevent.spawn(group_commit.run), []
+    try:
+        with gevent.Timeout(5):
+            for decide in decides:
+                assert not any(request.ready() for request in requests)
+                requests.append(gevent.spawn(group_commit.write, Mock(at=0), PendingStep(decide)))
+                while not decide.called:
+                    gevent.sleep(0.001)
+            assert [request.get() for request in requests] == [None] * 5
+    finally:
+        loop.kill()
+    assert [decide.call_count for decide in decides] == [1] * 5
