@@ -108,3 +108,15 @@ def test_a_rematch_is_closed_to_those_whom_its_host_turned_away(server):
     ada.ok("DELETE", f"/v1/invitations/{items(cy, '/v1/invitations')[0]['id']}")
     for player in (bo, cy):
         assert refused(again(player, match)) == (409, "invitation_closed")
+
+
+def test_a_deleted_players_seat_is_left_for_the_host_to_fill(server):
+    match, (ada, bo) = server.table("anagrams")
+    bo.leave(match)
+    bo.ok("DELETE", "/v1/me")
+    lobby = again(ada, match).raise_for_status().json()
+    assert (lobby["status"], len(lobby["seats"]), lobby["seat_count"]) == ("waiting", 1, 2)
+    code = {"invite_code": lobby["invite_code"]}
+    assert (
+        server.guest().ok("POST", f"/v1/matches/{lobby['id']}/seats", code)["status"] == "playing"
+    )
