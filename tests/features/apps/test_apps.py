@@ -67,6 +67,7 @@ def test_a_backend_seats_its_players_and_sees_no_hand(server):
     for player in (ada, bo, cy):
         [matched] = notices(player, "matched")
         assert (matched["match_id"], matched["game"]) == (lobby["id"], "anagrams")
+        assert matched["version"] == (seen if player is cy else lobby)["version"]
         assert matched["seats"][matched["you"]]["player_id"] == player.id
 
 

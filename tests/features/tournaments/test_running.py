@@ -49,6 +49,7 @@ def test_a_swiss_runs_from_its_start_to_its_final_standings(app):
         seats, byes = notices(player, "matched"), notices(player, "tournament_bye")
         assert len(byes) <= 1
         assert [each["tournament_id"] for each in seats + byes] == [event.id] * 3
+        assert {each["version"] for each in seats} == {1}
         theirs = items(player, f"{event.path}/matches", player_id="me")
         assert {each["id"] for each in theirs} == {each["match_id"] for each in seats}
 

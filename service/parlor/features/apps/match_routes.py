@@ -15,7 +15,7 @@ from parlor.engine.snapshot import Snapshot
 from parlor.features.apps.auth import Backend
 from parlor.features.apps.schemas import App, AppSeating, NewAppMatch
 from parlor.features.apps.service import find_app_player
-from parlor.features.inbox.service import notify, open_and_notify
+from parlor.features.inbox.service import notify_matched, open_and_notify
 from parlor.features.queries import (
     person_of,
 )
@@ -103,7 +103,7 @@ def seat_app_player(
         return lobby.join(require_own(match, caller), catalogue[match.game], player, now)
 
     snapshot = matches.change_in(session, match_id, join)
-    notify(session, snapshot.match, player.id, "matched", version=snapshot.match.version)
+    notify_matched(session, caller.id, {player.id: snapshot.match})
     return snapshot
 
 

@@ -1,6 +1,6 @@
 """Reading a player's notices, and sending notices about a match."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, cast
 
@@ -48,22 +48,36 @@ def _about(match: Match, **details: str | int | None) -> dict[str, object]:
     return {"match_id": match.id, "game": match.game, **given}
 
 
+def notify_matched(
+    session: Session,
+    app_id: str,
+    seated: Mapping[str, Match],
+    ticket_ids: Mapping[str, str] | None = None,
+    tournament_id: str | None = None,
+) -> None:
+    """Tell each player, by id, of the match in which someone else has seated them.
+
+    `ticket_ids` gives each player's ticket, if quick match paired them.
+    """
+    tickets = ticket_ids or {}
+    notices = {
+        player: _about(
+            match, version=match.version, ticket_id=tickets.get(player), tournament_id=tournament_id
+        )
+        for player, match in seated.items()
+    }
+    post_each(session, app_id, "matched", notices)
+
+
 def open_and_notify(
     session: Session,
     matches: MatchService,
     change: Change,
-    ticket_ids: dict[str, str] | None = None,
+    ticket_ids: Mapping[str, str] | None = None,
 ) -> Snapshot:
-    """Store a new match that its players did not create, and send each a `matched` notice.
-
-    `ticket_ids` gives each player's ticket, if quick match paired them.
-    """
-    match, tickets = change.match, ticket_ids or {}
-    notices = {
-        player_id: _about(match, ticket_id=tickets.get(player_id), version=match.version)
-        for player_id in match.player_ids
-    }
-    post_each(session, match.app_id, "matched", notices)
+    """Store a new match that its players did not create, and send each a `matched` notice."""
+    match = change.match
+    notify_matched(session, match.app_id, dict.fromkeys(match.player_ids, match), ticket_ids)
     return matches.open(session, change)
 
 

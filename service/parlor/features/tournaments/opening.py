@@ -14,6 +14,7 @@ from parlor import timestamps
 from parlor.engine.match_service import MatchService
 from parlor.engine.members import has_room
 from parlor.features.blocks.service import blocked_pairs
+from parlor.features.inbox.service import notify_matched
 from parlor.features.queries import person_of
 from parlor.features.tournaments.models import EntryRow, PairingRow, TournamentRow
 from parlor.features.tournaments.results import end_pairing
@@ -28,7 +29,7 @@ from parlor.sdk.wire import pack, unpack
 from parlor.settings import Settings
 from parlor.store.database import AnyRow, Database, any_key_in
 from parlor.store.models import PlayerRow
-from parlor.store.notices import post_each, post_notices
+from parlor.store.notices import post_notices
 from parlor.store.players import IS_BANNED
 
 log = logging.getLogger(__name__)
@@ -146,13 +147,8 @@ class MatchOpener:
             ours = session.scalars(_SET_MATCHES, wanted | {"opened": pack(columns).decode()})
             if not (opened := [changes[match_id] for match_id in ours]):
                 return
-            about = {"game": tournament.game, "tournament_id": tournament.id}
-            notices = {
-                player_id: about | {"match_id": change.match.id, "version": change.match.version}
-                for change in opened
-                for player_id in change.match.player_ids
-            }
-            post_each(session, tournament.app_id, "matched", notices)
+            told = {player: each.match for each in opened for player in each.match.player_ids}
+            notify_matched(session, tournament.app_id, told, tournament_id=tournament.id)
             self._matches.open_all(session, opened)
         for change in opened:
             for player_id in change.match.player_ids:
