@@ -30,6 +30,8 @@ GOOD_BATCH_SIZE = 32
 LARGEST_BATCH = 128
 BUSY_STEPS = 4
 AWAITED_SHARE = 0.8
+MOST_AWAITED_STEPS = 10
+"""Waiting for more would save less CPU than it leaves idle."""
 LONGEST_WAIT_SECONDS = 0.002
 MOST_FOLLOWING_MOVES = 8
 
@@ -125,7 +127,7 @@ class GroupCommit:
         meanwhile decides those that it has. One that had only a few does not wait.
         """
         self._let_arrived_requests_queue()
-        awaited = min(self._in_flight * AWAITED_SHARE, GOOD_BATCH_SIZE)
+        awaited = min(self._in_flight * AWAITED_SHARE, MOST_AWAITED_STEPS)
         if self._in_flight >= BUSY_STEPS and len(self._queue) <= awaited:
             with gevent.Timeout(LONGEST_WAIT_SECONDS, False):
                 while len(self._queue) <= awaited:
