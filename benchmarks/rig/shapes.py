@@ -79,14 +79,19 @@ class Traffic:
         return figures
 
     def cold(self) -> Figures:
-        """One move in each of 2,000 matches, with no streams. Every pass uses the same matches."""
+        """One move in each of 2,000 matches, with no streams.
+
+        Every pass uses the same matches, until the shortest of them has no moves left.
+        """
 
         def play(connection: Connection) -> Task:
             for number, match in queue:
                 move = self._plans[number % CLIENTS][match.moves_made]
                 yield from self._timed(connection, match.move(*move))
 
-        self._cold_matches = self._cold_matches or self._seeded_matches(COLD_MATCHES)
+        shortest = min(map(len, self._plans))
+        if not self._cold_matches or self._cold_matches[0].moves_made == shortest:
+            self._cold_matches = self._seeded_matches(COLD_MATCHES)
         queue = enumerate(self._cold_matches)
         with closing(EventLoop()) as loop:
             figures = self._measure(loop, map(play, self._connections(loop)), [])
