@@ -154,6 +154,12 @@ FROM people, generate_series(0, 2) days_ago;
 INSERT INTO daily_bands (app_id, game, day, won, score, floor, players)
 SELECT app_id, game, day, won, score, floor(negated_seconds / 32) * 32, count(*) FROM daily_tries
 GROUP BY 1, 2, 3, 4, 5, 6;
+UPDATE ratings SET program = p.program, banned_until = p.banned_until
+FROM players p WHERE p.id = player_id AND (p.program OR p.banned_until IS NOT NULL);
+UPDATE period_ratings SET program = p.program, banned_until = p.banned_until
+FROM players p WHERE p.id = player_id AND (p.program OR p.banned_until IS NOT NULL);
+UPDATE daily_tries SET program = p.program, banned_until = p.banned_until
+FROM players p WHERE p.id = player_id AND (p.program OR p.banned_until IS NOT NULL);
 
 -- Moderation.
 

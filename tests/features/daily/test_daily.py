@@ -143,6 +143,12 @@ def test_tries_are_ranked_by_score_and_then_time(server):
     assert ranked(Backend(server)) == []
     backend.ok("PUT", f"/v1/app/players/{best.id}/sanction", {"kind": "ban", "reason": "Cheating"})
     assert ranked(slow, around="me", limit=1) == [(2, slow.id)]
+    late_program = backend.player()
+    for program in (quick, late_program):
+        program.ok("PUT", "/v1/me/program")
+    play(late_program, 3)
+    assert ranked(slow, around="me") == [(1, slow.id)]
+    assert ranked(quick, around="me") == [(1, late_program.id), (2, quick.id)]
 
 
 def test_a_players_rank_agrees_with_the_pages_as_tries_change_and_go(server):

@@ -2,11 +2,12 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 
+import psycopg
 import pytest
 
 from parlor.features.ratings.models import SHORT_HISTORY
 from parlor.features.ratings.periods import period_of
-from tests.harness import refused
+from tests.harness import eventually, refused
 from tests.harness.apps import Backend, all_move, items
 
 pytestmark = pytest.mark.usefixtures("away_from_midnight")
@@ -119,6 +120,45 @@ def test_every_view_of_a_leaderboard_agrees_with_sorting_its_players(server, per
     server.sql("UPDATE players SET banned_until = now() WHERE id = %s", banned.id)
     check(people)
     assert backend.get(BOARD, params={"among": "friends"}).status_code == 401
+
+
+@pytest.mark.parametrize("period", PERIODS)
+def test_a_first_rating_is_left_out_for_a_player_who_is_already_a_program_or_banned(server, period):
+    backend = Backend(server)
+    program, cheat, ada, bo = backend.players(4)
+    program.ok("PUT", "/v1/me/program")
+    beat(backend, program, bo)
+    all_move(backend.seat(cheat, ada), cheat, ada)
+    sanction = f"/v1/app/players/{cheat.id}/sanction"
+    backend.ok("PUT", sanction, {"kind": "ban", "reason": "Abuse"})  # This resigns their match.
+
+    def ranks(*players):
+        assert {*ids(items(bo, BOARD, **period))} == {each.id for each in players}
+        return sorted(bo.ok("GET", f"{BOARD}/{each.id}", params=period)["rank"] for each in players)
+
+    assert ranks(ada, bo) == [1, 2]
+    assert ids(items(bo, BOARD, programs="true", **period)) == [program.id]
+    backend.ok("DELETE", sanction)
+    assert ranks(ada, bo, cheat) == [1, 2, 3]
+
+
+def test_a_ban_covers_a_rating_that_was_being_written(server):
+    backend = Backend(server)
+    cheat, ada = backend.players(2)
+    sanction = f"/v1/app/players/{cheat.id}/sanction"
+    waiting = "SELECT 1 FROM pg_locks WHERE NOT granted AND objid = CAST(hashtext(%s) AS oid)"
+    with ThreadPoolExecutor(1) as pool, psycopg.connect(server.database_url) as rating:
+        rating.execute("SELECT pg_advisory_xact_lock(1, hashtext(%s))", [cheat.id])
+        rating.execute(
+            """INSERT INTO ratings (player_id, game, app_id, mu, sigma, best, wins, draws, losses,
+                streak) SELECT id, 'anagrams', app_id, 1, 1, 1, 1, 0, 0, 0 FROM players
+            WHERE id = %s""",
+            [cheat.id],
+        )
+        ban = pool.submit(backend.ok, "PUT", sanction, {"kind": "ban", "reason": "Abuse"})
+        eventually(lambda: server.sql(waiting, cheat.id))
+    ban.result()
+    assert items(ada, BOARD) == []
 
 
 def test_voiding_the_latest_match_restores_everything(server):

@@ -36,3 +36,19 @@ def test_stored_history_learns_the_best_and_the_streak_before_each_match(empty_d
     upgrade(empty_database, "head")
     history = "SELECT best_before, streak_before FROM rating_changes ORDER BY number"
     assert run(empty_database, history) == [(None, 0), (5, 1), (7, 2), (7, 0), (8, 1)]
+
+
+def test_stored_ratings_learn_who_is_a_program_or_banned(empty_database):
+    upgrade(empty_database, "0026")
+    run(
+        empty_database,
+        """
+        INSERT INTO players (id, app_id, name, program, banned_until)
+        VALUES ('a', '', 'a', false, NULL), ('b', '', 'b', true, NULL),
+            ('c', '', 'c', false, now());
+        INSERT INTO ratings SELECT id, 'toy', '', 1500, 400, 1500, 1, 0, 0, 0 FROM players
+        """,
+    )
+    upgrade(empty_database, "head")
+    flags = "SELECT program, banned_until IS NOT NULL FROM ratings ORDER BY player_id"
+    assert run(empty_database, flags) == [(False, False), (True, False), (False, True)]

@@ -4,7 +4,10 @@ from typing import ClassVar
 from sqlalchemy import ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
+from parlor.features.ratings.models import LeaderboardRow, unlisted_index
 from parlor.store.models import Base, PrimaryKey
+
+_ORDER = ("app_id", "game", "day", "won", "score", "negated_seconds", "player_id")
 
 
 class PuzzleRow(Base):
@@ -18,16 +21,13 @@ class PuzzleRow(Base):
     seed: Mapped[str]
 
 
-class TryRow(Base):
+class TryRow(LeaderboardRow):
     """A player's one try at a puzzle. It outlasts its match, so pruning gives no second try."""
 
     __tablename__ = "daily_tries"
     __table_args__ = (
-        Index(
-            "daily_tries_ranking_idx",
-            *("app_id", "game", "day", "won", "score", "negated_seconds", "player_id"),
-            postgresql_where=text("ranked"),
-        ),
+        Index("daily_tries_ranking_idx", *_ORDER, postgresql_where=text("ranked")),
+        unlisted_index("daily_tries", _ORDER, "ranked"),
     )
 
     player_id: Mapped[str] = mapped_column(

@@ -20,6 +20,7 @@ from parlor.features.queries import PLAYER_NOT_FOUND
 from parlor.runtime.token_cache import TokenCache
 from parlor.store.database import Database
 from parlor.store.models import PlayerRow
+from parlor.store.players import lock_players
 
 routes = Routes("Sanctions", "Your app's key bans, mutes and renames its players.")
 
@@ -121,7 +122,9 @@ def unlock_name(session: Session, caller: Backend, player_id: str) -> None:
 
 
 def _locked_player(session: Session, app: App, player_id: str) -> PlayerRow:
-    """The lock orders this change with any sign-in, renaming or deletion of the player."""
+    """The first lock orders this change with any writing of the player's ratings, and the second
+    with any sign-in, renaming or deletion."""
+    lock_players(session, [player_id])
     lock_player(session, player_id)
     return find_app_player(session, app, player_id)[0]
 

@@ -1,30 +1,42 @@
+from collections.abc import Sequence
 from datetime import datetime
 from typing import ClassVar
 
-from sqlalchemy import ARRAY, ForeignKey, Index, Text, or_, text
+from sqlalchemy import ARRAY, ForeignKey, Index, Text, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from parlor.features.ratings.periods import ALL_TIME
-from parlor.store.models import Base, PlayerRow, PrimaryKey
-
-MAYBE_UNLISTED = or_(PlayerRow.program, PlayerRow.banned_until.is_not(None))
-"""The few players who may be missing from an ordinary leaderboard. An index finds them."""
-
-Index(
-    "players_unlisted_idx",
-    PlayerRow.app_id,
-    PlayerRow.id,
-    postgresql_include=["program", "banned_until"],
-    postgresql_where=MAYBE_UNLISTED,
-)
+from parlor.store.models import Base, PrimaryKey
 
 SHORT_HISTORY = 100
 """This many of a period's matches are read whole to find two players' meetings. Later ones have an
 index by opponent, which would cost most players more to write than it saves."""
 IS_INDEXED_BY_OPPONENT = f"period <> '' AND number > {SHORT_HISTORY}"
 
+_ALL_TIME_ORDER = ("app_id", "game", "established", "mu", "player_id")
+_PERIOD_ORDER = ("app_id", "game", "period", "established", "mu", "player_id")
 
-class AnyRatingRow(Base):
+
+class LeaderboardRow(Base):
+    """The triggers in store/sql/copy_player_flags.sql fill these columns from the player's row."""
+
+    __abstract__ = True
+
+    program: Mapped[bool] = mapped_column(server_default="false")
+    banned_until: Mapped[datetime | None]
+
+
+def unlisted_index(table: str, columns: Sequence[str], *conditions: str) -> Index:
+    """An index of the few rows that may be missing from the leaderboard of people."""
+    return Index(
+        f"{table}_unlisted_idx",
+        *columns,
+        postgresql_include=["program", "banned_until"],
+        postgresql_where=text(" AND ".join([*conditions, "(program OR banned_until IS NOT NULL)"])),
+    )
+
+
+class AnyRatingRow(LeaderboardRow):
     __abstract__ = True
 
     player_id: Mapped[str] = mapped_column(
@@ -51,7 +63,7 @@ class RatingRow(AnyRatingRow):
     """A rating over all of a player's rated matches of a game."""
 
     __tablename__ = "ratings"
-    __table_args__ = (Index(None, "app_id", "game", "established", "mu", "player_id"),)
+    __table_args__ = (Index(None, *_ALL_TIME_ORDER), unlisted_index("ratings", _ALL_TIME_ORDER))
 
     period: ClassVar = ALL_TIME
 
@@ -60,7 +72,7 @@ class PeriodRatingRow(AnyRatingRow):
     """A rating over one week's or one month's matches."""
 
     __tablename__ = "period_ratings"
-    __table_args__ = (Index(None, "app_id", "game", "period", "established", "mu", "player_id"),)
+    __table_args__ = (Index(None, *_PERIOD_ORDER), unlisted_index("period_ratings", _PERIOD_ORDER))
 
     period: Mapped[PrimaryKey]
 

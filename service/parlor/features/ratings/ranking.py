@@ -1,7 +1,7 @@
 """The statements that rank a leaderboard's rows.
 
-Bans and programs are looked up at each read. So a ban takes a player off at once, and they are
-back when it ends, with nothing to keep in step.
+Bans are compared with the time at each read. So a ban takes a player off at once, and they are
+back when it ends, with no job to run.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,9 +12,9 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Select,
+    Subquery,
     Text,
     and_,
-    any_,
     bindparam,
     func,
     select,
@@ -25,9 +25,7 @@ from sqlalchemy.orm import InstrumentedAttribute, aliased
 
 from parlor.errors import Missing
 from parlor.features.friends.service import friend_ids
-from parlor.features.ratings.models import MAYBE_UNLISTED
 from parlor.store.models import PlayerRow
-from parlor.store.players import IS_BANNED
 
 Columns = Sequence[InstrumentedAttribute[Any]]
 
@@ -37,7 +35,7 @@ class LeaderboardKind:
     """A table that holds many leaderboards. A statement's parameters choose one of them."""
 
     table: Any
-    """A model with an `app_id`, whose primary key starts with `player_id`."""
+    """A `LeaderboardRow` with an `app_id`, whose primary key starts with `player_id`."""
     chosen_by: Sequence[str]
     """The columns that tell an app's leaderboards apart. Each has a parameter of its name."""
     condition: ColumnElement[bool]
@@ -65,26 +63,31 @@ class Ranking:
         self._key = [bindparam(column.key, type_=column.type) for column in kind.order]
         self._is_chosen = _equal_to_parameters(kind.table, kind.chosen_by) & kind.condition
         self._is_on_board = (kind.table.app_id == bindparam("app_id")) & self._is_chosen
-        is_ranked = (PlayerRow.program if programs else ~PlayerRow.program) & ~IS_BANNED
+        table, key = kind.table, tuple_(*self._key)
+        is_banned = table.banned_until > func.now()
+        is_ranked = (table.program if programs else ~table.program) & is_banned.is_not(True)
+
         if among_friends:
             reader_id = bindparam("reader_id", type_=Text)
-            circle = select(reader_id).union_all(friend_ids(reader_id))
-            is_ranked &= PlayerRow.id == any_(func.array(circle.scalar_subquery()))
-
-        if programs or among_friends:
-            rows, order = self._rows_of(is_ranked)
-            ahead = self._count_ahead_among(is_ranked)
+            circle = select(reader_id.label("id")).union_all(friend_ids(reader_id))
+            rows, order = self._rows_of(circle.subquery(), is_ranked)
+            count = rows.with_only_columns(func.count()).where(tuple_(*order) > key)
+            ahead: ColumnElement[int] = count.scalar_subquery()
         else:
-            rows = select(kind.table, PlayerRow).where(PlayerRow.id == kind.table.player_id)
+            rows = select(table, PlayerRow).where(PlayerRow.id == table.player_id)
             rows, order = rows.where(self._is_on_board, is_ranked), kind.order
-            # Taking away the few who are left out is quicker than looking up every player ahead.
-            ahead = self._count_all_ahead() - self._count_ahead_among(MAYBE_UNLISTED & ~is_ranked)
+            if programs:
+                ahead = self._count_ahead(is_ranked)
+            else:  # Taking away the few who are left out is quicker than counting the rest.
+                left_out = self._count_ahead(table.program | is_banned)
+                ahead = self._count_all_ahead() - left_out
 
-        page, key = rows.limit(bindparam("most")), tuple_(*self._key)
+        page = rows.limit(bindparam("most"))
         self.best = page.order_by(*(column.desc() for column in order))
         self.below = self.best.where(tuple_(*order) < key)
         self.above = page.where(tuple_(*order) > key).order_by(*order)
-        self.row_of_player = self._rows_of(is_ranked & (PlayerRow.id == bindparam("player_id")))[0]
+        player = select(bindparam("player_id", type_=Text).label("id"))
+        self.row_of_player = self._rows_of(player.subquery(), is_ranked)[0]
         self.count_ahead = select(ahead)
 
     def _count_all_ahead(self) -> ColumnElement[int]:
@@ -106,28 +109,26 @@ class Ranking:
         )
         return higher.scalar_subquery() + same.scalar_subquery()
 
-    def _count_ahead_among(self, few_players: ColumnElement[bool]) -> ColumnElement[int]:
-        """As in `_rows_of`, the app is not named for the rows, so each is found by its key."""
-        players = select(PlayerRow.id).where(PlayerRow.app_id == bindparam("app_id"), few_players)
-        ahead = select(func.count()).where(
-            self._kind.table.player_id == any_(func.array(players.scalar_subquery())),
-            self._is_chosen,
-            tuple_(*self._kind.order) > tuple_(*self._key),
-        )
-        return ahead.scalar_subquery()
+    def _count_ahead(self, few_rows: ColumnElement[bool]) -> ColumnElement[int]:
+        """The condition must select only rows that are in the table's `unlisted_index`."""
+        is_ahead = tuple_(*self._kind.order) > tuple_(*self._key)
+        return select(func.count()).where(self._is_on_board, is_ahead, few_rows).scalar_subquery()
 
-    def _rows_of(self, few_players: ColumnElement[bool]) -> tuple[Select[Any, PlayerRow], Columns]:
+    def _rows_of(
+        self, players: Subquery, is_ranked: ColumnElement[bool]
+    ) -> tuple[Select[Any, PlayerRow], Columns]:
         """A query that looks up each of these players' rows by its primary key, and its order.
 
         Postgres would sometimes choose to scan the leaderboard's own index once for each player.
         The subquery has a limit and does not name the app, which leaves it no such choice.
         """
         table = self._kind.table
-        own = select(table).where(table.player_id == PlayerRow.id, self._is_chosen)
-        found = aliased(table, own.correlate(PlayerRow).limit(1).lateral())
-        rows = select(found, PlayerRow).select_from(PlayerRow).join(found, true())
+        own = select(table).where(table.player_id == players.c.id, self._is_chosen, is_ranked)
+        found = aliased(table, own.correlate(players).limit(1).lateral())
+        rows = select(found, PlayerRow).select_from(players).join(found, true())
+        rows = rows.join(PlayerRow, PlayerRow.id == found.player_id)
         order = [getattr(found, column.key) for column in self._kind.order]
-        return rows.where(PlayerRow.app_id == bindparam("app_id"), few_players), order
+        return rows.where(found.app_id == bindparam("app_id")), order
 
 
 @cache
