@@ -196,9 +196,9 @@ SELECT id, '', CASE WHEN n % 3 > 0 THEN pg_temp.neighbour(n * 10, 0) END, 'Club 
     CASE WHEN status = 'finished' THEN at END, n % 3 = 0
 FROM events;
 -- The busy player has entered one for each four of their matches.
-INSERT INTO tournament_entries (tournament_id, tournament_created_at, number, player_id, rank,
-    points, played)
-SELECT id, at, k,
+INSERT INTO tournament_entries (tournament_id, tournament_created_at, game, number, player_id,
+    rank, points, played)
+SELECT id, at, 'anagrams', k,
     CASE WHEN k = 1 AND status = 'finished' AND n <= 51 + $own / 4 THEN pg_temp.player(0)
     ELSE pg_temp.player((n * 16 + k) % $players + 1) END, k, 3.0 / k, 3
 FROM events, generate_series(1, entrants) k;

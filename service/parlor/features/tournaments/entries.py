@@ -76,6 +76,7 @@ def enter(
         number=number,
         player_id=player_id,
         tournament_created_at=tournament.created_at,
+        game=tournament.game,
     )
     entry.status, entry.notice = "entered", None
     entry.entered_at = timestamps.to_datetime(timestamps.now())

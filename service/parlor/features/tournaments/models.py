@@ -82,7 +82,10 @@ class EntryRow(Base):
     __tablename__ = "tournament_entries"
     __table_args__ = (
         Index(None, "player_id", "tournament_id", unique=True),
-        Index("tournament_entries_list_idx", "player_id", "tournament_created_at", "tournament_id"),
+        Index(
+            "tournament_entries_list_idx",
+            *("player_id", "tournament_created_at", "tournament_id", "game"),
+        ),
         Index(None, "tournament_id", "rank", "number"),
         Index(
             "tournament_entries_notice_idx",
@@ -96,7 +99,8 @@ class EntryRow(Base):
     """From 1, in the order of entry."""
     player_id: Mapped[str | None] = mapped_column(ForeignKey("players.id"))
     tournament_created_at: Mapped[datetime]
-    """A copy, so that an index gives a player's tournaments in order."""
+    game: Mapped[str]
+    """These two are copies, so that an index gives a player's tournaments of a game in order."""
     status: Mapped[str] = mapped_column(server_default="entered")
     entered_at: Mapped[Created]
     """The last time, if they withdrew and came back."""

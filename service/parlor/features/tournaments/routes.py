@@ -132,9 +132,13 @@ def list_tournaments(
         )
 
 
+def _games(query: TournamentFilters) -> set[str]:
+    return {game.lower() for game in query.game}
+
+
 def _filters(query: TournamentFilters) -> Iterator[ColumnElement[bool]]:
     if query.game:
-        yield TournamentRow.game.in_({game.lower() for game in query.game})
+        yield TournamentRow.game.in_(_games(query))
     if query.status:
         yield TournamentRow.status.in_(set(query.status))
 
@@ -142,8 +146,10 @@ def _filters(query: TournamentFilters) -> Iterator[ColumnElement[bool]]:
 def _own(player_id: str, query: TournamentFilters) -> list[ColumnElement[bool]]:
     """The player's entries are read in order, only until a page of them has met the filters."""
     entered = entered_by(player_id)
-    if filters := list(_filters(query)):
-        entered = entered.join(TournamentRow).where(*filters)
+    if query.game:
+        entered = entered.where(EntryRow.game.in_(_games(query)))
+    if query.status:
+        entered = entered.join(TournamentRow).where(TournamentRow.status.in_(set(query.status)))
     order = (EntryRow.tournament_created_at, EntryRow.tournament_id)
     return entered_or_organised(player_id, one_page(query, entered, order))
 
